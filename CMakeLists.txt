@@ -1,0 +1,13 @@
+cmake_minimum_required(VERSION 3.28)
+project(Ludus VERSION 0.1.0 LANGUAGES CXX)
+
+option(LUDUS_BUILD_TESTS "Build the test programs" ${PROJECT_IS_TOP_LEVEL})
+option(LUDUS_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" ${PROJECT_IS_TOP_LEVEL})
+
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+# In the order of their uses: a library may link only those before it.
+foreach(library core scene import)
+    add_subdirectory(libs/${library})
+endforeach()
