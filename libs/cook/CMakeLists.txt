@@ -1,0 +1,1 @@
+ludus_library(Cook PUBLIC Ludus::Import Ludus::Image PRIVATE TBB::tbb)

@@ -1,0 +1,1 @@
+ludus_library(Image PUBLIC Ludus::Core)

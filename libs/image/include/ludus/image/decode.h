@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "ludus/core/result.h"
+#include "ludus/image/image.h"
+
+namespace ludus {
+
+/// The shape that decode_image() would give, from the header alone. `name` stands for the file in messages.
+[[nodiscard]] Result<ImageShape> probe_image(ByteSpan file, const std::string& name);
+
+/// Decodes PNG, JPEG, WebP, TGA, PFM, Radiance or OpenEXR, told apart by content, in the channels and precision
+/// that the file has.
+[[nodiscard]] Result<Image> decode_image(ByteSpan file, const std::string& name);
+
+}  // namespace ludus

@@ -1,0 +1,1 @@
+ludus_library(Scene PUBLIC Ludus::Core)
