@@ -12,6 +12,7 @@ dependencies:
   - sysroot_linux-64=2.34
   - clang-tools=22.1
   - clang-22
+  - shellcheck
   # Base
   - tbb-devel=2023.1
   - fmt=12

@@ -4,8 +4,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 find_program(LUDUS_CCACHE ccache)
 if(LUDUS_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-    # With base_dir, checkouts in different folders share their results.
-    set(CMAKE_CXX_COMPILER_LAUNCHER ${LUDUS_CCACHE} base_dir=${PROJECT_SOURCE_DIR} hash_dir=false)
+    # Checkouts in different folders share their results: paths count from the root, and the compiler, of which each
+    # has its own copy, is known by its version.
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${LUDUS_CCACHE} base_dir=${PROJECT_SOURCE_DIR} hash_dir=false
+        compiler_check=string:${CMAKE_CXX_COMPILER_ID}-${CMAKE_CXX_COMPILER_VERSION})
 endif()
 
 function(ludus_set_options target)
