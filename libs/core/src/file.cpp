@@ -49,8 +49,8 @@ Descriptor::~Descriptor() {
     if (number_ >= 0) close(number_);
 }
 
-InputFile::InputFile(const std::filesystem::path& path, std::string name)
-    : InputFile(open_to_read(path, name), std::string(name)) {}
+InputFile::InputFile(const std::filesystem::path& path, const std::string& name)
+    : InputFile(open_to_read(path, name), name) {}
 
 InputFile::InputFile(Descriptor descriptor, std::string name)
     : descriptor_(std::move(descriptor)), name_(std::move(name)) {

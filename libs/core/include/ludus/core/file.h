@@ -44,7 +44,7 @@ class InputFile {
 public:
     explicit InputFile(const std::filesystem::path& path) : InputFile(path, path.string()) {}
     /// `name` stands for the file in messages.
-    InputFile(const std::filesystem::path& path, std::string name);
+    InputFile(const std::filesystem::path& path, const std::string& name);
     InputFile(Descriptor descriptor, std::string name);
 
     [[nodiscard]] const std::string& name() const { return name_; }
