@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "ludus/core/direction.h"
 #include "ludus/core/result.h"
 
 namespace ludus::ir {
@@ -15,8 +16,6 @@ bool is_similarity(const DMat3& basis) {
     const DMat3 excess = gram - DMat3(gram[0][0]);
     return length(excess[0]) + length(excess[1]) + length(excess[2]) < kTolerance * gram[0][0];
 }
-
-Vec3 unit_or_zero(const DVec3& vector) { return length(vector) > 0 ? normalize(vector) : vector; }
 
 bool fits_stack(std::span<const TextureNode> expression) {
     unsigned depth = 0;

@@ -42,6 +42,7 @@ struct Cylinder {
 [[nodiscard]] ir::Mesh tessellate_bilinear(const ir::Mesh& vertices, std::span<const std::uint32_t> patches);
 
 /// Loop subdivision of a mesh's positions and triangles, moved to the limit surface, with its normals.
+/// As in pbrt, the front is the side from which the cage winds clockwise.
 [[nodiscard]] ir::Mesh subdivide_loop(const ir::Mesh& cage, int levels);
 
 struct Curve {
