@@ -11,3 +11,7 @@ include(cmake/Targets.cmake)
 foreach(library core scene import)
     add_subdirectory(libs/${library})
 endforeach()
+
+if(LUDUS_BUILD_TESTS)
+    add_subdirectory(tests/scenes)
+endif()
