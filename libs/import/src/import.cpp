@@ -22,7 +22,7 @@ const std::initializer_list<Reader> kReaders = {
 
     // ply
 
-    // luscene
+    {SceneFormat::Luscene, "luscene", read_luscene},
 };
 
 const Reader& reader_of(SceneFormat format) { return *std::ranges::find(kReaders, format, &Reader::format); }
