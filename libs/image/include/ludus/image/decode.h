@@ -7,6 +7,10 @@
 
 namespace ludus {
 
+/// A larger image is refused before anything is allocated. A 24K sky of 32-bit floats takes 3.4 GiB.
+inline constexpr std::uint32_t kMaxImageSide = 65536;
+inline constexpr std::uint64_t kMaxImageBytes = std::uint64_t{4} << 30U;
+
 /// The shape that decode_image() would give, from the header alone. `name` stands for the file in messages.
 [[nodiscard]] Result<ImageShape> probe_image(ByteSpan file, const std::string& name);
 
