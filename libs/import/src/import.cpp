@@ -14,7 +14,7 @@ struct Reader {
 };
 
 const std::initializer_list<Reader> kReaders = {
-    // pbrt
+    {SceneFormat::Pbrt, "pbrt", read_pbrt},
 
     // gltf
 

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "pbrt/description.h"
+
+namespace ludus::pbrt {
+
+/// A light's colour, times its "scale".
+[[nodiscard]] Vec3 read_intensity(const ImportJob& job, const Statement& light, std::string_view name);
+
+/// Adds the light of a LightSource. `world` takes pbrt's coordinates to ours.
+void add_light(const ImportJob& job, const Statement& statement, const Affine& world);
+
+}  // namespace ludus::pbrt
