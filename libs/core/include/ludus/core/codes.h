@@ -45,6 +45,7 @@ inline constexpr Code kAlphaApproximated{"ALPHA_APPROXIMATED"};
 inline constexpr Code kExtensionIgnored{"EXTENSION_IGNORED"};
 inline constexpr Code kMaterialApproximated{"MATERIAL_APPROXIMATED"};
 inline constexpr Code kMaterialDefaulted{"MATERIAL_DEFAULTED"};
+inline constexpr Code kNormalMapDetected{"NORMAL_MAP_DETECTED"};
 inline constexpr Code kSpectrumApproximated{"SPECTRUM_APPROXIMATED"};
 inline constexpr Code kTextureApproximated{"TEXTURE_APPROXIMATED"};
 inline constexpr Code kTextureDropped{"TEXTURE_DROPPED"};

@@ -1,0 +1,133 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "ludus/core/parallel.h"
+#include "ludus/image/convert.h"
+#include "ludus/image/decode.h"
+#include "stages/pixels.h"
+#include "stages/stages.h"
+
+namespace ludus {
+namespace {
+
+// Holds nearly every header. One that lies further in, behind a thumbnail or a colour profile, takes a second read.
+constexpr std::uint64_t kHeaderBytes = 16U << 10U;
+constexpr std::size_t kProbesPerTask = 16;
+
+void note_uses(CookJob& job) {
+    const ir::Scene& scene = job.scene;
+    job.images.resize(scene.images.size());
+    for (const Light& light : scene.lights) {
+        if (light.image != kNone) job.images[light.image].is_sky = true;
+    }
+    for (const TextureNode& node : scene.textures) {
+        if (node.image != kNone && node.channel > Channel::Mean) job.images[node.image].needs_opacity = true;
+    }
+    for (const ir::DoubtfulBump& bump : scene.doubtful_bumps) {
+        const Index root = bump.as_normal_map.texture;
+        if (root != kNone && scene.textures[root].image != kNone) {
+            job.images[scene.textures[root].image].may_hold_normals = true;
+        }
+    }
+}
+
+Result<ImageShape> probe(const ir::Image& image) {
+    Bytes header(std::min(kHeaderBytes, image.file->size()));
+    image.file->read(0, header);
+    const Result<ImageShape> shape = probe_image(header, image.name);
+    return shape || header.size() == image.file->size() ? shape : probe_image(image.file->read_all(), image.name);
+}
+
+// A fault of the machine must not pass for a fault of the image, or the bundle would depend on the machine.
+void give_up_on(CookJob& job, Index index, Diagnostic fault) {
+    if (fault.code == code::kOutOfMemory || fault.code == code::kSourceChanged) throw Failure(std::move(fault));
+    const std::string& name = job.scene.images[index].name;
+    if (job.images[index].is_sky) {
+        fail(fault.code, {name}, "the sky cannot be read, and the scene's light depends on it: " + fault.message);
+    }
+    job.images[index].shape = {};
+    job.log.warn(code::kTextureUnreadable, {name}, fault.message + "; a constant stands in for the image");
+}
+
+// The importer has given the cause as a warning.
+[[noreturn]] void refuse_missing_sky(const CookJob& job, const ir::Image& image) {
+    const auto cause = std::ranges::find_if(job.log.entries(), [&](const Diagnostic& entry) {
+        return entry.code == code::kTextureUnreadable && entry.message.contains(image.name);
+    });
+    fail(code::kFileUnreadable, image.origin,
+         fmt::format("the sky cannot be read, and the scene's light depends on it: {}",
+                     cause == job.log.entries().end() ? image.name + " was not found" : cause->message));
+}
+
+void report_repairs(CookJob& job, Index index, const PixelRepairs& repairs) {
+    const Code code = job.images[index].is_sky ? code::kLightApproximated : code::kTextureApproximated;
+    const Location file{job.scene.images[index].name};
+    if (repairs.non_finite > 0) {
+        job.log.warn(code, file, "a sample that is not finite became 0 or, if infinite, the image's largest",
+                     repairs.non_finite);
+    }
+    if (repairs.negative > 0) job.log.info(code, file, "a negative sample of the sky became 0", repairs.negative);
+}
+
+Finish cook_image(CookJob& job, Index index) {
+    job.progress.advance(0);
+    const ir::Image& source = job.scene.images[index];
+    Result<Image> image = decode_image(source.file->read_all(), source.name);
+    if (!image) return [&job, index, fault = image.error()] { give_up_on(job, index, fault); };
+
+    CookedImage& cooked = job.images[index];
+    const PixelRepairs repairs = repair_pixels(*image, cooked.is_sky);
+    cooked.shape = image->shape;
+    if (cooked.needs_opacity) cooked.is_opaque = is_opaque(image->view());
+    if (cooked.may_hold_normals) cooked.holds_normals = holds_normals(image->view());
+    std::vector<Vec3> unit_lux;
+    for (const ir::IlluminanceRequest& request : cooked.illuminance_requests) {
+        const Light& light = job.scene.lights[request.light];
+        unit_lux.push_back(northern_irradiance(image->view(), light.mapping, light.encoding));
+    }
+    return [&job, &cooked, index, repairs, unit_lux, pixels = std::move(image->pixels)] {
+        report_repairs(job, index, repairs);
+        for (std::size_t i = 0; i < unit_lux.size(); ++i)
+            meet_request(job, cooked.illuminance_requests[i], unit_lux[i]);
+        cooked.pixels = job.writer->add_array(pixels);
+    };
+}
+
+}  // namespace
+
+void probe_images(CookJob& job) {
+    note_uses(job);
+    const std::vector<ir::Image>& images = job.scene.images;
+    std::vector<Result<ImageShape>> shapes(images.size());
+    parallel_ranges(images.size(), kProbesPerTask, [&](std::size_t begin, std::size_t end) {
+        job.progress.advance(0);
+        for (std::size_t i = begin; i < end; ++i) {
+            if (images[i].file) shapes[i] = probe(images[i]);
+        }
+    });
+    for (Index i = 0; i < images.size(); ++i) {
+        CookedImage& cooked = job.images[i];
+        if (!images[i].file && cooked.is_sky) refuse_missing_sky(job, images[i]);
+        if (!shapes[i]) give_up_on(job, i, shapes[i].error());
+        cooked.shape = shapes[i].value_or(ImageShape{});
+        cooked.may_hold_normals &= cooked.shape.format.channels >= 3;
+    }
+}
+
+std::vector<OrderedTask> image_tasks(CookJob& job, bool may_hold_normals) {
+    std::vector<OrderedTask> tasks;
+    if (job.writer == nullptr) return tasks;
+    for (Index i = 0; i < job.images.size(); ++i) {
+        const CookedImage& image = job.images[i];
+        if (!image.is_readable() || image.may_hold_normals != may_hold_normals) continue;
+        // A decoder holds the file, the pixels, and at worst as much again while it inflates them.
+        const std::uint64_t memory = job.scene.images[i].file->size() + 2 * image.shape.bytes();
+        tasks.push_back({image.shape.bytes(), memory, [&job, i] { return cook_image(job, i); }});
+    }
+    // One image is decoded by one thread, so a large one that came last would leave the others idle.
+    std::ranges::stable_sort(tasks, std::greater(), &OrderedTask::work);
+    return tasks;
+}
+
+}  // namespace ludus

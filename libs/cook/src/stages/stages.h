@@ -1,0 +1,62 @@
+#pragma once
+
+// The stages of a cook, by the file that holds them. cook.cpp gives their order.
+
+#include <filesystem>
+
+#include "ordered_tasks.h"
+#include "stages/job.h"
+
+namespace ludus {
+
+// lights.cpp
+
+/// Adds the sky of CookOptions::environment. `root` is the folder that the import may read.
+void add_environment(CookJob& job, Resolver& files, const std::filesystem::path& sky,
+                     const std::filesystem::path& root);
+void report_disabled_lights(CookJob& job);
+/// Does for the environments what needs no pixel: their mapping, and the illuminance of those without an image.
+void settle_skies(CookJob& job);
+/// Scales an environment so that it gives the illuminance asked for. `unit_lux` is what each of its channels gives
+/// at an intensity of 1.
+void meet_request(CookJob& job, const ir::IlluminanceRequest& request, const Vec3& unit_lux);
+
+// values.cpp
+
+/// Replaces or drops whatever is not finite outside meshes and images, and cameras that show nothing.
+void repair_values(CookJob& job);
+
+// textures.cpp
+
+/// Drops the texture nodes that no material reaches.
+void drop_unused_textures(CookJob& job);
+void drop_unused_images(CookJob& job);
+/// Makes normal maps of the doubtful bump maps whose images hold normals.
+void settle_bumps(CookJob& job);
+/// Puts constants in place of unreadable images, and settles the channels that depend on an image's opacity.
+void settle_textures(CookJob& job);
+
+// images.cpp
+
+/// Notes what the scene asks of each image, and reads its header.
+void probe_images(CookJob& job);
+/// Tasks that decode, examine and write the images whose `may_hold_normals` is as given, largest first.
+[[nodiscard]] std::vector<OrderedTask> image_tasks(CookJob& job, bool may_hold_normals);
+
+// meshes.cpp
+
+/// Gives the default material to the parts that have none.
+void default_materials(CookJob& job);
+/// Tasks that prepare, write and free the meshes.
+[[nodiscard]] std::vector<OrderedTask> mesh_tasks(CookJob& job);
+
+// placements.cpp
+
+/// Drops the meshes that lost every triangle, and the parts, objects and placements that this leaves empty.
+void drop_empty_geometry(CookJob& job);
+/// Throws NO_GEOMETRY, with the cause, if nothing is placed.
+void require_geometry(const CookJob& job);
+/// Finds the bounds and the count of placed triangles, and frames a camera if there is none.
+void measure_scene(CookJob& job);
+
+}  // namespace ludus
