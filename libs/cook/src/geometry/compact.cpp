@@ -25,15 +25,18 @@ std::size_t merge_vertices(ir::Mesh& mesh, Array<Index> targets) {
     for (Index vertex = 0; vertex < targets.size(); ++vertex) {
         const Index target = targets[vertex];
         if (target == kNone) continue;
+        // A vertex that is its own target reads back the number that it was just given.
         targets[vertex] = kept;
         targets[vertex] = targets[target];
         kept += target == vertex ? 1U : 0U;
     }
 
     std::vector<std::function<void()>> moves;
-    ir::for_each_attribute(mesh, [&](auto& values) {
+    const auto plan_move = [&](auto& values) {
         if (!values.empty()) moves.emplace_back([&] { keep_vertices(values, targets); });
-    });
+    };
+    ir::for_each_attribute(mesh, plan_move);
+    plan_move(mesh.smoothing_keys);
     const std::size_t grain = targets.size() > kMeshGrain ? 1 : moves.size();
     parallel_ranges(moves.size(), grain, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) moves[i]();
@@ -49,7 +52,7 @@ std::size_t merge_vertices(ir::Mesh& mesh, Array<Index> targets) {
 void compact_vertices(ir::Mesh& mesh, Diagnostics& log) {
     // Without normals, which vertices are shared is all that tells an engine where to smooth.
     if (mesh.normals.empty()) return;
-    Array<Index> firsts = find_duplicates(mesh.view(), Zeros::Distinct);
+    Array<Index> firsts = find_duplicates({mesh.view()});
     if (firsts.empty()) return;
     log.info(code::kVerticesCompacted, mesh.origin, "identical vertices were merged",
              merge_vertices(mesh, std::move(firsts)));

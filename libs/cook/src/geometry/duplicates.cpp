@@ -26,25 +26,25 @@ constexpr std::size_t kMostBuckets = 1024;
 // A table this empty seldom needs a second probe, whose branch is mispredicted.
 constexpr std::size_t kSlotsPerEntry = 4;
 
-// The folded 128-bit product, with constants, of Wang Yi's wyhash.
+// The folded 128-bit product and the constants of Wang Yi's wyhash.
 std::uint64_t fold(std::uint64_t a, std::uint64_t b) {
     const auto product = static_cast<unsigned __int128>(a ^ 0x2d358dccaa6c78a5U) * (b ^ 0x8bb84b93962eacc9U);
     return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64U);
 }
 
-// Vertices as the bits of their attributes.
+// Vertices as the bits of their keys.
 class Records {
 public:
     // Adding −0 changes no float, and adding 0 changes only −0.
-    Records(const MeshView& vertices, Zeros zeros) : vertices_(vertices), zero_(zeros == Zeros::Equal ? 0.0F : -0.0F) {}
+    explicit Records(const VertexKey& key) : key_(key), zero_(key.ignores_sign_of_zero ? 0.0F : -0.0F) {}
+
+    [[nodiscard]] std::size_t size() const { return std::max(key_.attributes.positions.size(), key_.labels.size()); }
 
     void hash(std::size_t first, std::span<std::uint64_t> hashes) const {
         std::ranges::fill(hashes, 0);
-        ir::for_each_attribute(vertices_, [&](const auto& values) {
-            if (values.empty()) return;
-            const auto part = values.subspan(first, hashes.size());
-            for (std::size_t i = 0; i < part.size(); ++i) {
-                const auto [low, high] = bits(part[i]);
+        for_each_array([&](const auto values) {
+            for (std::size_t i = 0; i < hashes.size(); ++i) {
+                const auto [low, high] = bits(values[first + i]);
                 hashes[i] = fold(hashes[i] ^ low, high);
             }
         });
@@ -52,22 +52,46 @@ public:
 
     [[nodiscard]] std::strong_ordering compare(Index a, Index b) const {
         std::strong_ordering order = std::strong_ordering::equal;
-        ir::for_each_attribute(vertices_, [&](const auto& values) {
-            if (std::is_eq(order) && !values.empty()) order = bits(values[a]) <=> bits(values[b]);
+        for_each_array([&](const auto values) {
+            if (std::is_eq(order)) order = bits(values[a]) <=> bits(values[b]);
         });
         return order;
     }
 
+    // Sets to kNone each of `matches`, which belong to the vertices from `first` on, that does not equal its vertex.
+    // One array at a time, in a loop so short that its cache misses overlap.
+    void verify(std::size_t first, std::span<Index> matches) const {
+        for_each_array([&](const auto values) {
+            for (std::size_t i = 0; i < matches.size(); ++i) {
+                if (matches[i] != kNone && bits(values[matches[i]]) != bits(values[first + i])) [[unlikely]]
+                    matches[i] = kNone;
+            }
+        });
+    }
+
 private:
-    template <int kSize>
-    [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> bits(const glm::vec<kSize, float>& value) const {
+    using Bits = std::pair<std::uint64_t, std::uint64_t>;
+
+    template <class Visit>
+    void for_each_array(const Visit& visit) const {
+        const auto unless_empty = [&](const auto values) {
+            if (!values.empty()) visit(values);
+        };
+        ir::for_each_attribute(key_.attributes, unless_empty);
+        unless_empty(key_.labels);
+    }
+
+    [[nodiscard]] static Bits bits(std::uint64_t label) { return {label, 0}; }
+
+    template <int Size>
+    [[nodiscard]] Bits bits(const glm::vec<Size, float>& value) const {
         const auto word = [&](int i) -> std::uint64_t {
-            return i < kSize ? std::bit_cast<std::uint32_t>(value[i] + zero_) : 0;
+            return i < Size ? std::bit_cast<std::uint32_t>(value[i] + zero_) : 0;
         };
         return {word(0) | word(1) << 32U, word(2) | word(3) << 32U};
     }
 
-    MeshView vertices_;
+    VertexKey key_;
     float zero_;
 };
 
@@ -156,7 +180,8 @@ private:
     Array<Index> starts_;
 };
 
-Array<Index> match_hashes(const Records& records, std::size_t count) {
+Array<Index> match_hashes(const Records& records) {
+    const std::size_t count = records.size();
     Partition partition(count);
     parallel_ranges(count, kChunk,
                     [&](std::size_t begin, std::size_t end) { partition.fill_chunk(records, begin, end); });
@@ -187,18 +212,12 @@ void settle_collisions(const Records& records, Array<Index>& firsts) {
 
 }  // namespace
 
-Array<Index> find_duplicates(const MeshView& vertices, Zeros signed_zeros) {
-    const Records records(vertices, signed_zeros);
-    Array<Index> firsts = match_hashes(records, vertices.positions.size());
+Array<Index> find_duplicates(const VertexKey& key) {
+    const Records records(key);
+    Array<Index> firsts = match_hashes(records);
     const std::size_t collisions = sum_over(firsts, [&](std::span<Index> part) {
-        std::size_t count = 0;
-        for (Index& first : part) {
-            const auto vertex = static_cast<Index>(&first - firsts.data());
-            if (first == vertex || std::is_eq(records.compare(first, vertex))) continue;
-            first = kNone;
-            ++count;
-        }
-        return count;
+        records.verify(static_cast<std::size_t>(part.data() - firsts.data()), part);
+        return static_cast<std::size_t>(std::ranges::count(part, kNone));
     });
     if (collisions > 0) settle_collisions(records, firsts);
     return firsts;

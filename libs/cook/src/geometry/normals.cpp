@@ -1,4 +1,4 @@
-#include <cmath>
+#include <vector>
 
 #include "geometry/stages.h"
 #include "geometry/vertices.h"
@@ -28,6 +28,8 @@ Array<Vec3> sum_face_normals(const ir::Mesh& mesh) {
                     [&, face = ~std::size_t{0}, normal = Vec3(0)](std::size_t corner, Index vertex) mutable {
                         if (corner / 3 != face) {
                             face = corner / 3;
+                            prefetch_ahead(mesh.triangles, face, mesh.positions.data());
+                            prefetch_ahead(mesh.triangles, face, sums.data());
                             normal = area_normal(mesh.positions, mesh.triangles[face]);
                         }
                         sums[vertex] += normal;
@@ -35,10 +37,25 @@ Array<Vec3> sum_face_normals(const ir::Mesh& mesh) {
     return sums;
 }
 
-// Gives the vertices that only a seam in texture coordinates or colours keeps apart the sum of them all.
-void join_seams(const ir::Mesh& mesh, std::span<Vec3> sums) {
-    if (mesh.uv0.empty() && mesh.uv1.empty() && mesh.colors.empty()) return;
-    const Array<Index> firsts = find_duplicates({.positions = mesh.positions}, Zeros::Equal);
+// For each vertex, the first that it shares its normal with. Empty if none shares.
+Array<Index> find_seams(const ir::Mesh& mesh) {
+    if (!mesh.smoothing_keys.empty()) return find_duplicates({.labels = mesh.smoothing_keys});
+    if (mesh.uv0.empty() && mesh.uv1.empty() && mesh.colors.empty()) return {};
+    Array<Index> firsts = find_duplicates({.attributes = {.positions = mesh.positions}, .ignores_sign_of_zero = true});
+    if (firsts.empty()) return firsts;
+    // Vertices that differ in nothing were kept apart to make a crease.
+    const Array<Index> twins = find_duplicates({.attributes = mesh.view(), .ignores_sign_of_zero = true});
+    std::vector<bool> is_creased(twins.size());
+    for (Index vertex = 0; vertex < twins.size(); ++vertex) {
+        if (twins[vertex] != vertex) is_creased[firsts[vertex]] = true;
+    }
+    for (Index vertex = 0; vertex < twins.size(); ++vertex) {
+        if (is_creased[firsts[vertex]]) firsts[vertex] = vertex;
+    }
+    return firsts;
+}
+
+void share_sums(const Array<Index>& firsts, std::span<Vec3> sums) {
     for (std::size_t vertex = 0; vertex < firsts.size(); ++vertex) {
         if (firsts[vertex] != vertex) sums[firsts[vertex]] += sums[vertex];
     }
@@ -55,7 +72,7 @@ void take_first_faces(const ir::Mesh& mesh, std::span<Vec3> normals) {
 
 void generate_smooth_normals(ir::Mesh& mesh) {
     Array<Vec3> normals = sum_face_normals(mesh);
-    if (mesh.shading == ir::Shading::Smooth) join_seams(mesh, normals);
+    if (mesh.shading == ir::Shading::Smooth) share_sums(find_seams(mesh), normals);
     const std::size_t cancelled = sum_over(normals, [&](std::span<Vec3> part) {
         std::size_t count = 0;
         for (Vec3& normal : part) {
@@ -68,6 +85,7 @@ void generate_smooth_normals(ir::Mesh& mesh) {
     });
     if (cancelled > 0) take_first_faces(mesh, normals);
     mesh.normals = std::move(normals);
+    mesh.smoothing_keys = Array<std::uint64_t>();
 }
 
 }  // namespace

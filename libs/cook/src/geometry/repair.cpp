@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <functional>
 #include <limits>
 
 #include "geometry/stages.h"
@@ -60,13 +61,12 @@ struct Dropped {
 // Sets the first index of each triangle that must go to kNone, and marks the vertices of the others as used.
 void sift_triangles(std::span<const Vec3> positions, bool all_finite, std::span<Triangle> triangles,
                     std::span<std::uint8_t> used, Dropped& dropped) {
-    constexpr std::size_t kPrefetchDistance = 16;
     const std::size_t quick_below = all_finite ? positions.size() - 1 : 0;
     std::size_t not_finite = 0;
     std::size_t without_area = 0;
     for (std::size_t i = 0; i < triangles.size(); ++i) {
-        const Triangle& ahead = triangles[std::min(i + kPrefetchDistance, triangles.size() - 1)];
-        for (int k = 0; k < 3; ++k) __builtin_prefetch(&positions[ahead[k]]);
+        prefetch_ahead(triangles, i, positions.data());
+        prefetch_ahead(triangles, i, used.data());
         const Triangle t = triangles[i];
         if (t.x >= quick_below || t.y >= quick_below || t.z >= quick_below || !surely_has_area(positions.data(), t))
             [[unlikely]] {

@@ -23,7 +23,8 @@ std::span<const Vec2> uv_of(const ir::Mesh& mesh, std::uint8_t set) { return set
 class Adjacency {
 public:
     Adjacency(const ir::Mesh& mesh, std::span<const Vec2> uv) : vertices_(components(mesh.view().triangles)) {
-        weld(find_duplicates({.positions = mesh.positions, .normals = mesh.normals, .uv0 = uv}, Zeros::Equal));
+        weld(find_duplicates({.attributes = {.positions = mesh.positions, .normals = mesh.normals, .uv0 = uv},
+                              .ignores_sign_of_zero = true}));
         // Counted two places on, so that filling moves each start into its own place.
         starts_.assign(mesh.positions.size() + 2, 0);
         for_each_corner(vertices_, mesh.positions.size(),
@@ -113,7 +114,7 @@ private:
             __builtin_prefetch(&uv_[triangles[i].y]);
         }
         for (std::size_t i = 0; i < corners.size(); ++i) {
-            const Triangle t = triangles[i];
+            const Triangle& t = triangles[i];
             const Vec3 one_edge = positions[t.y] - positions[t.x];
             const Vec3 other_edge = positions[t.z] - positions[t.x];
             // In doubles, the three corners of a triangle agree on the sign. Stored v points down, and MikkTSpace's up.
@@ -124,7 +125,9 @@ private:
             const Vec3 along_u =
                 other_edge * static_cast<float>(sign * one.y) - one_edge * static_cast<float>(sign * other.y);
             batch_.set(i, mesh_.normals[t.x], along_u, one_edge, other_edge);
-            out[i] = {t.y, t.z, sign};
+            out[i].next = t.y;
+            out[i].previous = t.z;
+            out[i].sign = sign;
         }
         batch_.weigh(corners.size());
         for (std::size_t i = 0; i < corners.size(); ++i) out[i].tangent = batch_.weighted_tangent(i);

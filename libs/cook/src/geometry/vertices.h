@@ -50,6 +50,15 @@ template <class Vector>
     return normal;
 }
 
+/// Starts to load the values of a later triangle's vertices, which shuffled indices put anywhere in memory.
+template <class Value>
+[[gnu::always_inline]] inline void prefetch_ahead(std::span<const Triangle> triangles, std::size_t current,
+                                                  const Value* values) {
+    constexpr std::size_t kDistance = 32;
+    const Triangle& ahead = triangles[std::min(current + kDistance, triangles.size() - 1)];
+    for (int k = 0; k < 3; ++k) __builtin_prefetch(&values[ahead[k]]);
+}
+
 /// Calls `visit(corner, vertex)` for every corner. Each thread reads all corners and takes those of its own range of
 /// vertices, so that a vertex sees its corners in order, without locks, on any number of threads. Each thread has its
 /// own copy of `visit`.
@@ -77,9 +86,14 @@ void for_each_corner(std::span<const Index> corners, std::size_t vertex_count, c
 /// before it, or is unused and has the target kNone. Returns how many went.
 std::size_t merge_vertices(ir::Mesh& mesh, Array<Index> targets);
 
-enum class Zeros : std::uint8_t { Distinct, Equal };
+/// What makes vertices equal: the bytes of all the arrays that are not empty.
+struct VertexKey {
+    MeshView attributes;
+    std::span<const std::uint64_t> labels;
+    bool ignores_sign_of_zero = false;
+};
 
-/// For each vertex, the first one that equals it in all the attributes that `vertices` has. Empty if no two are equal.
-[[nodiscard]] Array<Index> find_duplicates(const MeshView& vertices, Zeros signed_zeros);
+/// For each vertex, the first one that equals it. Empty if that is always itself.
+[[nodiscard]] Array<Index> find_duplicates(const VertexKey& key);
 
 }  // namespace ludus
