@@ -59,12 +59,14 @@ public:
     }
 
     // Sets to kNone each of `matches`, which belong to the vertices from `first` on, that does not equal its vertex.
-    // One array at a time, in a loop so short that its cache misses overlap.
     void verify(std::size_t first, std::span<Index> matches) const {
         for_each_array([&](const auto values) {
             for (std::size_t i = 0; i < matches.size(); ++i) {
-                if (matches[i] != kNone && bits(values[matches[i]]) != bits(values[first + i])) [[unlikely]]
-                    matches[i] = kNone;
+                const Index ahead = matches[std::min(i + kPrefetchDistance, matches.size() - 1)];
+                __builtin_prefetch(&values[ahead == kNone ? 0 : ahead]);
+                if (matches[i] == kNone || bits(values[matches[i]]) == bits(values[first + i])) [[likely]]
+                    continue;
+                matches[i] = kNone;
             }
         });
     }

@@ -66,7 +66,6 @@ void sift_triangles(std::span<const Vec3> positions, bool all_finite, std::span<
     std::size_t without_area = 0;
     for (std::size_t i = 0; i < triangles.size(); ++i) {
         prefetch_ahead(triangles, i, positions.data());
-        prefetch_ahead(triangles, i, used.data());
         const Triangle t = triangles[i];
         if (t.x >= quick_below || t.y >= quick_below || t.z >= quick_below || !surely_has_area(positions.data(), t))
             [[unlikely]] {

@@ -14,6 +14,9 @@ namespace ludus {
 /// Elements for one task: about 0.1 ms of the lightest stage.
 inline constexpr std::size_t kMeshGrain = std::size_t{1} << 16U;
 
+/// How many elements ahead a load starts, to cover the time of a cache miss.
+inline constexpr std::size_t kPrefetchDistance = 32;
+
 /// How many threads share a pass in which each pays for the whole mesh, in memory or in reading.
 [[nodiscard]] inline std::size_t lane_count(std::size_t triangles) {
     constexpr std::size_t kMostLanes = 8;
@@ -54,8 +57,7 @@ template <class Vector>
 template <class Value>
 [[gnu::always_inline]] inline void prefetch_ahead(std::span<const Triangle> triangles, std::size_t current,
                                                   const Value* values) {
-    constexpr std::size_t kDistance = 32;
-    const Triangle& ahead = triangles[std::min(current + kDistance, triangles.size() - 1)];
+    const Triangle& ahead = triangles[std::min(current + kPrefetchDistance, triangles.size() - 1)];
     for (int k = 0; k < 3; ++k) __builtin_prefetch(&values[ahead[k]]);
 }
 
