@@ -9,14 +9,6 @@
 namespace ludus::ir {
 namespace {
 
-// A transform that keeps angles, so that a sphere stays a sphere.
-bool is_similarity(const DMat3& basis) {
-    constexpr double kTolerance = 1e-5;
-    const DMat3 gram = transpose(basis) * basis;
-    const DMat3 excess = gram - DMat3(gram[0][0]);
-    return length(excess[0]) + length(excess[1]) + length(excess[2]) < kTolerance * gram[0][0];
-}
-
 bool fits_stack(std::span<const TextureNode> expression) {
     unsigned depth = 0;
     return std::ranges::all_of(expression, [&](const TextureNode& node) {
@@ -46,7 +38,7 @@ void transform_mesh(Mesh& mesh, const Affine& transform) {
     shape.centre = transform_point(transform, shape.centre);
     shape.normal = unit_or_zero(for_normals * DVec3(shape.normal));
     shape.radius *= static_cast<float>(length(basis[0]));
-    if (!is_similarity(basis)) shape = {};
+    if (!keeps_angles(transform)) shape = {};
 }
 
 void split_corners(Mesh& mesh) {

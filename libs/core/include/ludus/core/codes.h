@@ -15,6 +15,7 @@ namespace code {
 // Refusals.
 inline constexpr Code kBundleDamaged{"BUNDLE_DAMAGED"};
 inline constexpr Code kCancelled{"CANCELLED"};
+inline constexpr Code kDeviceUnavailable{"DEVICE_UNAVAILABLE"};
 inline constexpr Code kExtensionRequired{"EXTENSION_REQUIRED"};
 inline constexpr Code kFileUnreadable{"FILE_UNREADABLE"};
 inline constexpr Code kInternalError{"INTERNAL_ERROR"};

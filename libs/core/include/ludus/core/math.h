@@ -46,6 +46,14 @@ inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
 [[nodiscard]] LUDUS_HD inline bool mirrors(const Affine& transform) { return determinant(DMat3(transform)) < 0; }
 
+/// Whether a sphere stays a sphere.
+[[nodiscard]] inline bool keeps_angles(const Affine& transform) {
+    constexpr double kTolerance = 1e-5;
+    const DMat3 gram = transpose(DMat3(transform)) * DMat3(transform);
+    const DMat3 excess = gram - DMat3(gram[0][0]);
+    return length(excess[0]) + length(excess[1]) + length(excess[2]) < kTolerance * gram[0][0];
+}
+
 /// Takes normals where `transform` takes points, up to their length. Unlike an inverse, it exists for a flat scale.
 [[nodiscard]] LUDUS_HD inline DMat3 normal_matrix(const Affine& transform) {
     const DMat3 cofactors(cross(transform[1], transform[2]), cross(transform[2], transform[0]),
