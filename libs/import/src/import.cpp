@@ -20,7 +20,7 @@ const std::initializer_list<Reader> kReaders = {
 
     // obj
 
-    // ply
+    {SceneFormat::Ply, "ply", read_ply},
 
     {SceneFormat::Luscene, "luscene", read_luscene},
 };
