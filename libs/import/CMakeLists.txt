@@ -6,4 +6,4 @@ find_package(meshoptimizer REQUIRED)
 ludus_library(Import
     PUBLIC Ludus::Scene
     PRIVATE FastFloat::fast_float hwy::hwy libdeflate::libdeflate_shared libzip::zip draco::draco
-            meshoptimizer::meshoptimizer Iconv::Iconv)
+            meshoptimizer::meshoptimizer Iconv::Iconv TBB::tbb)

@@ -18,7 +18,7 @@ const std::initializer_list<Reader> kReaders = {
 
     // gltf
 
-    // obj
+    {SceneFormat::Obj, "obj", read_obj},
 
     {SceneFormat::Ply, "ply", read_ply},
 

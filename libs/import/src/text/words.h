@@ -25,6 +25,14 @@ constexpr std::string_view take_word(std::string_view& text) {
     return {first, last};
 }
 
+/// Whether `wanted` is one of the words of `words`.
+[[nodiscard]] constexpr bool has_word(std::string_view words, std::string_view wanted) {
+    while (!words.empty()) {
+        if (take_word(words) == wanted) return true;
+    }
+    return false;
+}
+
 [[nodiscard]] inline std::string lower_case(std::string_view text) {
     std::string lower(text);
     for (char& letter : lower) {
