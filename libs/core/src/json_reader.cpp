@@ -93,6 +93,22 @@ namespace {
     fail(code::kMalformedInput, {tree.file}, fmt::format("not valid JSON: {}", simdjson::error_message(error)));
 }
 
+/// `members` is scratch space that all levels share, which saves an allocation for each object.
+void refuse_conflicts(const JsonTree& tree, dom::element element, std::vector<JsonMember>& members) {
+    if (dom::array array; element.get(array) == simdjson::SUCCESS) {
+        for (const dom::element item : array) refuse_conflicts(tree, item, members);
+    } else if (dom::object object; element.get(object) == simdjson::SUCCESS) {
+        members.clear();
+        for (const dom::key_value_pair member : object) members.push_back({member.key, tree.wrap(member.value)});
+        std::ranges::sort(members, {}, &JsonMember::name);
+        const auto conflict = std::ranges::adjacent_find(members, [](const JsonMember& a, const JsonMember& b) {
+            return a.name == b.name && a.value.minified() != b.value.minified();
+        });
+        if (conflict != members.end()) conflict->value.refuse("is given twice, with different values; remove one");
+        for (const dom::key_value_pair member : object) refuse_conflicts(tree, member.value, members);
+    }
+}
+
 template <class T>
 void read_numbers(JsonValue value, const JsonTree& tree, std::span<T> out, T (JsonValue::*read)() const) {
     if (value.type() != JsonType::Array || value.size() != out.size()) {
@@ -207,6 +223,11 @@ JsonValue JsonValue::at(std::string_view name) const {
     const std::optional<JsonValue> member = find(name);
     if (!member) refuse(fmt::format("must have the member \"{}\"", name));
     return *member;
+}
+
+void JsonValue::refuse_conflicting_members() const {
+    std::vector<JsonMember> members;
+    refuse_conflicts(*tree_, JsonTree::element(*this), members);
 }
 
 std::string JsonValue::minified() const { return simdjson::minify(JsonTree::element(*this)); }

@@ -16,7 +16,7 @@ struct Reader {
 const std::initializer_list<Reader> kReaders = {
     {SceneFormat::Pbrt, "pbrt", read_pbrt},
 
-    // gltf
+    {SceneFormat::Gltf, "gltf", read_gltf},
 
     {SceneFormat::Obj, "obj", read_obj},
 

@@ -62,6 +62,9 @@ public:
     /// The same for a member that must be there.
     [[nodiscard]] JsonValue at(std::string_view name) const;
 
+    /// Refuses an object, at any depth, that gives one name two different values.
+    void refuse_conflicting_members() const;
+
     [[nodiscard]] std::string minified() const;
 
     /// "objects[2].name", or empty for the root. A value stores neither its path nor its line: they are searched

@@ -1,0 +1,110 @@
+#include "gltf/hierarchy.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <glm/gtc/quaternion.hpp>
+
+namespace ludus::gltf {
+namespace {
+
+Affine local_transform(JsonValue node, const Document& document) {
+    const OptionalJson matrix = member(node, "matrix");
+    if (matrix) {
+        std::array<double, 16> m{};
+        matrix->numbers(m);
+        constexpr double kRounding = 1e-4;
+        if (std::abs(m[3]) + std::abs(m[7]) + std::abs(m[11]) + std::abs(m[15] - 1) > kRounding) {
+            document.warn(code::kGeometryRepaired,
+                          "the last row of a node's matrix is taken as 0 0 0 1; "
+                          "glTF lists a matrix column by column");
+        }
+        const Affine result(m[0], m[1], m[2], m[4], m[5], m[6], m[8], m[9], m[10], m[12], m[13], m[14]);
+        // Some exporters write an identity matrix beside the translation, rotation and scale that they mean.
+        if (result != Affine(1)) return result;
+    }
+    return compose(vector_or(node, "translation", DVec3(0)), vector_or(node, "rotation", glm::dvec4(0, 0, 0, 1)),
+                   vector_or(node, "scale", DVec3(1)));
+}
+
+std::vector<Index> find_parents(const Table& nodes) {
+    std::vector<Index> parents(nodes.size(), kNone);
+    for (Index node = 0; node < nodes.size(); ++node) {
+        for (const JsonValue child : list(nodes[node], "children")) {
+            Index& parent = parents[nodes.index(child)];
+            if (parent != kNone && parent != node) {
+                child.refuse(nodes.label(nodes.index(child)) + " is a child of " + nodes.label(parent) +
+                             " already; a node has one parent");
+            }
+            parent = node;
+        }
+    }
+    return parents;
+}
+
+/// Every node, each before its children, starting with the trees of `first`. It keeps its own stack, since chains
+/// of nodes may be of any length.
+std::vector<Index> depth_first(const Table& nodes, std::span<const Index> parents, std::span<const Index> first) {
+    std::vector<Index> order;
+    std::vector<Index> pending;
+    std::vector<bool> reached(nodes.size());
+    const auto walk = [&](Index root) {
+        if (parents[root] == kNone) pending.push_back(root);
+        while (!pending.empty()) {
+            const Index node = pending.back();
+            pending.pop_back();
+            if (reached[node]) continue;
+            reached[node] = true;
+            order.push_back(node);
+            const std::vector<JsonValue> children = list(nodes[node], "children");
+            for (std::size_t i = children.size(); i-- > 0;) pending.push_back(nodes.index(children[i]));
+        }
+    };
+    std::ranges::for_each(first, walk);
+    for (Index node = 0; node < nodes.size(); ++node) walk(node);
+    for (Index node = 0; node < nodes.size(); ++node) {
+        if (!reached[node]) nodes[node].refuse("has no root: its ancestors form a cycle");
+    }
+    return order;
+}
+
+}  // namespace
+
+Affine compose(const DVec3& translation, const glm::dvec4& rotation, const DVec3& scale) {
+    const DMat3 turn = mat3_cast(normalize(glm::dquat::wxyz(rotation.w, rotation.x, rotation.y, rotation.z)));
+    return {turn[0] * scale.x, turn[1] * scale.y, turn[2] * scale.z, translation};
+}
+
+bool is_finite(const Affine& transform) {
+    const DVec3 sum = transform_point(transform, DVec3(1));
+    return std::isfinite(sum.x + sum.y + sum.z);
+}
+
+Hierarchy read_hierarchy(const Document& document, const OptionalJson& chosen) {
+    const Table& nodes = document.nodes;
+    const std::vector<Index> parents = find_parents(nodes);
+    std::vector<Index> roots;
+    std::vector<bool> listed(nodes.size(), !chosen);
+    for (const JsonValue root : list(chosen, "nodes")) listed[roots.emplace_back(nodes.index(root))] = true;
+
+    Hierarchy hierarchy{.to_world = std::vector<Affine>(nodes.size())};
+    std::vector<Index> in_scene(nodes.size(), kNone);
+    document.job.scene.nodes.reserve(nodes.size());
+    for (const Index node : depth_first(nodes, parents, roots)) {
+        const Affine local = local_transform(nodes[node], document);
+        const bool is_root = parents[node] == kNone;
+        const Affine& world = hierarchy.to_world[node] =
+            is_root ? local : chain(hierarchy.to_world[parents[node]], local);
+        if (!is_finite(world)) nodes[node].refuse("has a transform that is not finite");
+        const Index parent = is_root ? kNone : in_scene[parents[node]];
+        if (parent == kNone && !listed[node]) continue;
+        hierarchy.shown.push_back(node);
+        in_scene[node] = ir::append(document.job.scene.nodes, {.to_parent = parent == kNone ? world : local,
+                                                               .name = document.name_of(nodes[node]),
+                                                               .extras = document.extras_of(nodes[node]),
+                                                               .parent = parent});
+    }
+    return hierarchy;
+}
+
+}  // namespace ludus::gltf
