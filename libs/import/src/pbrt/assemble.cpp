@@ -37,6 +37,7 @@ public:
     void run() {
         const std::vector<Index> groups = resolve_instances();
         load_sources();
+        job_.scene.placements.reserve(description_.shapes.size() + groups.size());
         std::vector<Placement> own;
         for (const Shape& shape : description_.shapes) add_alone(shape, false, own);
         place(own, Affine(1));
@@ -102,15 +103,14 @@ private:
     }
 
     /// A mirroring transform turns a quadric inside out in pbrt-v4. That is kept where it shows in pbrt's picture.
-    [[nodiscard]] bool is_turned_inside_out(const Shape& shape, const Part& part) const {
+    [[nodiscard]] bool is_turned_inside_out(const Shape& shape, const Look& look) const {
         if (!description_.geometries[shape.geometry].is_quadric() || !mirrors(shape.transform)) return false;
-        return shape.surface.light == kNone &&
-               (part.inside != part.outside || job_.scene.materials[part.material].model == MaterialModel::Dielectric);
+        return shape.surface.light == kNone && (look.refracts || shape.surface.inside != shape.surface.outside);
     }
 
-    [[nodiscard]] MeshEdits edits_for(const Shape& shape, const Part& part, Setting setting) const {
-        const MeshNeeds& needs = library_.materials.needs(part.material);
-        MeshEdits edits{.is_reversed = shape.surface.is_reversed != is_turned_inside_out(shape, part),
+    [[nodiscard]] MeshEdits edits_for(const Shape& shape, const Look& look, Setting setting) const {
+        const MeshNeeds& needs = look.needs;
+        MeshEdits edits{.is_reversed = shape.surface.is_reversed != is_turned_inside_out(shape, look),
                         .needs_uv = needs.uv && sources_[shape.geometry].mesh.uv0.empty()};
         // pbrt takes normal × tangent in its world, after any mirror.
         if (needs.bitangent && mirrors(shape.transform) != setting.is_mirrored) edits.bitangent_sign = -1;
@@ -123,20 +123,20 @@ private:
     }
 
     // pbrt gives the whole power to each of its shapes, and to it every triangle or patch of a mesh is one.
-    void add_powered_parts(const Shape& shape, Part part, const MeshEdits& edits, std::vector<Part>& parts) {
-        const Index material = part.material;
+    void add_powered_parts(const Shape& shape, const Look& look, Part part, const MeshEdits& edits,
+                           std::vector<Part>& parts) {
         const auto add = [&](Index source, std::size_t shape_count, double area) {
             part.mesh = variant(source, edits);
-            part.material = library_.materials.with_emission_scaled(material, static_cast<double>(shape_count) / area);
+            part.material = library_.materials.emitter_of_area(look, area / static_cast<double>(shape_count));
             parts.push_back(part);
         };
-        const std::vector<AreaClass> classes = classify_by_area(sources_[shape.geometry].mesh, shape.transform);
+
         if (const std::size_t count = description_.geometries[shape.geometry].primitive_count(); count != 0) {
-            double area = 0;
-            for (const AreaClass& own : classes) area += own.area;
+            const double area = surface_area(sources_[shape.geometry].mesh, shape.transform);
             if (area > 0) add(shape.geometry, count, area);
             return;
         }
+        const std::vector<AreaClass> classes = classify_by_area(sources_[shape.geometry].mesh, shape.transform);
         for (const AreaClass& own : classes) {
             const Index source =
                 classes.size() == 1
@@ -148,12 +148,12 @@ private:
 
     void add_parts(const Shape& shape, Setting setting, std::vector<Part>& parts) {
         if (sources_[shape.geometry].mesh.triangles.empty()) return;
-        const Look look = library_.materials.look_of(shape.surface);
+        const Look& look = library_.materials.look_of(shape.surface);
         Part part{.material = look.material,
                   .inside = library_.media.resolve(shape.surface.inside),
                   .outside = library_.media.resolve(shape.surface.outside)};
-        const MeshEdits edits = edits_for(shape, part, setting);
-        if (look.has_power) return add_powered_parts(shape, part, edits, parts);
+        const MeshEdits edits = edits_for(shape, look, setting);
+        if (look.unit_emitter) return add_powered_parts(shape, look, part, edits, parts);
         part.mesh = variant(shape.geometry, edits);
         parts.push_back(part);
     }
@@ -174,7 +174,7 @@ private:
     bool inspect(const Group& group) {
         bool has_bitangents = false;
         for (const Shape& shape : group.shapes) {
-            const MeshNeeds needs = library_.materials.needs(library_.materials.look_of(shape.surface).material);
+            const MeshNeeds& needs = library_.materials.look_of(shape.surface).needs;
             has_bitangents = has_bitangents || needs.bitangent;
             if (needs.projection != kNone) {
                 job_.log.warn(code::kTextureApproximated, group.place.location(),

@@ -82,7 +82,7 @@ Camera read_camera(const Statement& statement, const Statement& film, const Affi
     camera.lens_radius = std::max(statement.number("lensradius", 0), 0.0F) * static_cast<float>(scale.y);
     const float focus = statement.number("focaldistance", kFarFocus);
     if (camera.lens_radius > 0 && focus > 0) camera.focus_distance = focus * static_cast<float>(scale.z);
-    camera.target = camera.eye + to_world[2] / scale.z;
+
     const float shutter_time = std::abs(statement.number("shutterclose", 1) - statement.number("shutteropen", 0));
     camera.exposure = std::max(film.number("iso", 100) / 100 * film.number("scale", 1) * shutter_time, 0.0F);
     if (statement.type == "perspective" || statement.type == "orthographic") statement.report_unused(log);
@@ -128,7 +128,9 @@ void add_camera(const ImportJob& job, const Description& description, const Affi
     if (!description.camera) return;
 
     const Statement& statement = *description.camera;
-    Camera camera = read_camera(statement, description.film, compose(world, statement.transform), job.log);
+    const Affine to_world = compose(world, statement.transform);
+    Camera camera = read_camera(statement, description.film, to_world, job.log);
+    camera.target = camera.eye + normalize(to_world[2]) * description.target_distance;
     camera.medium = medium;
     if (std::abs(camera.aspect * Vec2(size).y / Vec2(size).x - 1) > kAspectTolerance) {
         job.log.warn(code::kCameraApproximated, statement.location(),

@@ -65,6 +65,7 @@ struct Description {
     Definitions materials;
     Definitions media;
     Definitions groups_by_name;
+    std::vector<Index> textures;
     std::vector<Index> named_materials;
     std::vector<Index> lights;
 
@@ -75,6 +76,7 @@ struct Description {
 
     std::optional<Statement> camera;  ///< Its transform takes the camera to the world.
     Index camera_medium = kNone;
+    double target_distance = 1;  ///< Of the LookAt before the camera. Only an editor cares.
     Statement film;
     Statement sampler;
     Statement integrator;

@@ -1,5 +1,7 @@
 #include "pbrt/geometry.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "ply/ply_mesh.h"
@@ -14,8 +16,7 @@ struct MeshBuilder {
     ir::Mesh operator()(ir::Mesh& mesh) const { return std::move(mesh); }
 
     ir::Mesh operator()(PlyFile& file) const {
-        ir::Mesh mesh;
-        fail(code::kUnsupportedFormat, {file.source->name()}, "this build has no PLY reader");
+        ir::Mesh mesh = read_ply_mesh(file.source, log);
         if (!mesh.colors.empty()) {
             log.info(code::kAttributeIgnored, geometry.place.location(), "as in pbrt, PLY vertex colours are not used");
             mesh.colors = {};
@@ -43,6 +44,13 @@ struct MeshBuilder {
             rest = rest.subspan(strand.point_count + strand.normal_count);
             const Result<> added = guarded([&] { shapes::append_curve(curve, mesh); });
             if (!added) report_lost_shape(added.error(), geometry.place, log);
+        }
+        const auto is_flat = [](const Curves::Strand& strand) {
+            return strand.style.kind == shapes::Curve::Kind::Flat;
+        };
+        if (std::ranges::any_of(curves.strands, is_flat)) {
+            log.warn(code::kShapeTessellated, geometry.place.location(),
+                     "flat curves, which face every ray, became tubes");
         }
         const std::size_t count = std::exchange(curves, {}).strands.size();
         return tessellated(std::move(mesh), count);

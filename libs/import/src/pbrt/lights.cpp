@@ -68,7 +68,10 @@ Mat3 sky_axes(const Statement& statement, const Affine& to_world) {
 }
 
 Light environment(const ImportJob& job, const Statement& statement, const Affine& to_world) {
-    statement.ignore({"portal"});  // It only guides pbrt's sampling.
+    if (statement.has("portal")) {
+        job.log.warn(code::kLightApproximated, statement.location(),
+                     "a sky shines from all sides, not only through its portal");
+    }
     Light light{.kind = LightKind::Environment, .intensity = read_intensity(job, statement, "L")};
     const bool is_v3 = statement.has("mapname");
     const std::string_view reference = statement.text(is_v3 ? "mapname" : "filename");

@@ -22,10 +22,7 @@ StringRef Materials::text(std::string_view text) {
     return found->second;
 }
 
-Index Materials::store(const Material& material, const Statement& origin) {
-    const auto [found, is_new] = by_bytes_.try_emplace(std::string(as_text(bytes_of(std::span(&material, 1)))));
-    if (!is_new) return found->second;
-
+MeshNeeds Materials::needs_of(const Material& material, const Statement& origin) const {
     std::vector<Index> expressions;
     for_each_texture(material, [&](Index texture) {
         if (texture != kNone) expressions.push_back(texture);
@@ -38,7 +35,13 @@ Index Materials::store(const Material& material, const Statement& origin) {
         own = {own.uv || needs_[part].uv, own.bitangent || needs_[part].bitangent,
                std::min(own.projection, needs_[part].projection)};
     }
-    needs_.push_back(own);
+    return own;
+}
+
+Index Materials::store(const Material& material, const MeshNeeds& needs) {
+    const auto [found, is_new] = by_bytes_.try_emplace(std::string(as_text(bytes_of(std::span(&material, 1)))));
+    if (!is_new) return found->second;
+    needs_.push_back(needs);
     return found->second = ir::append(job_.scene.materials, material);
 }
 
@@ -55,8 +58,9 @@ void Materials::read_mix(const Statement& statement, MaterialMix& mix) {
     // pbrt-v3's amount is the share of its first material.
     const Parameter* const names = statement.find("materials");
     const auto part = [&](std::size_t index, std::string_view in_v3) {
-        return store(named(names == nullptr ? statement.text(in_v3) : statement.text(*names, index), statement),
-                     statement);
+        const Material& own =
+            named(names == nullptr ? statement.text(in_v3) : statement.text(*names, index), statement);
+        return store(own, needs_of(own, statement));
     };
     mix.first = part(0, "namedmaterial2");
     mix.second = part(1, "namedmaterial1");
@@ -130,27 +134,35 @@ bool Materials::add_emission(const Statement& light, Material& material) {
     return power > 0;
 }
 
-Look Materials::look_of(const Surface& surface) {
+const Look& Materials::look_of(const Surface& surface) {
     const auto [found, is_new] = looks_.try_emplace({surface.material, surface.light, surface.alpha});
     Look& look = found->second;
     if (!is_new) return look;
     const std::deque<Statement>& statements = description_.statements;
     Material material = convert_once(surface.material);
     if (surface.alpha != kNone) add_alpha(statements[surface.alpha], material);
-    if (surface.light != kNone) look.has_power = add_emission(statements[surface.light], material);
-    look.material = surface.material == kNone ? store(material, {}) : store(material, statements[surface.material]);
+    const bool has_power = surface.light != kNone && add_emission(statements[surface.light], material);
+    look.needs = surface.material == kNone ? needs_of(material, {}) : needs_of(material, statements[surface.material]);
+    look.refracts = material.model == MaterialModel::Dielectric;
+    if (has_power) {
+        look.unit_emitter = std::make_unique<Material>(material);
+    } else {
+        look.material = store(material, look.needs);
+    }
     return look;
 }
 
-Index Materials::with_emission_scaled(Index material, double factor) {
-    Material scaled = job_.scene.materials[material];
-    scaled.emission.factor = min(DVec3(scaled.emission.factor) * factor, double{std::numeric_limits<float>::max()});
-    return store(scaled, {});
+Index Materials::emitter_of_area(const Look& look, double area) {
+    Material scaled = *look.unit_emitter;
+    scaled.emission.factor = min(DVec3(scaled.emission.factor) / area, double{std::numeric_limits<float>::max()});
+    return store(scaled, look.needs);
 }
 
 void Materials::add_unused() {
     for (const Index statement : description_.named_materials) {
-        if (!converted_.contains(statement)) store(convert_once(statement), description_.statements[statement]);
+        if (converted_.contains(statement)) continue;
+        const Material& material = convert_once(statement);
+        store(material, needs_of(material, description_.statements[statement]));
     }
 }
 

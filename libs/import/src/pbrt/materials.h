@@ -16,7 +16,10 @@ struct MeshNeeds {
 /// A material of the scene, with a shape's emission and alpha.
 struct Look {
     Index material = kNone;
-    bool has_power = false;  ///< If so, the emission is that of a shape of unit area.
+    /// In place of `material` for a light that gives its power: the material of a shape of unit area.
+    std::unique_ptr<Material> unit_emitter;
+    MeshNeeds needs;
+    bool refracts = false;
 };
 
 /// Fills the scene's table of materials, in which equal ones are stored once.
@@ -25,9 +28,8 @@ public:
     Materials(const ImportJob& job, const Description& description, Textures& textures)
         : job_(job), description_(description), textures_(textures) {}
 
-    [[nodiscard]] Look look_of(const Surface& surface);
-    [[nodiscard]] Index with_emission_scaled(Index material, double factor);
-    [[nodiscard]] const MeshNeeds& needs(Index material) const { return needs_[material]; }
+    [[nodiscard]] const Look& look_of(const Surface& surface);
+    [[nodiscard]] Index emitter_of_area(const Look& look, double area);
     /// Adds the named materials that no shape uses.
     void add_unused();
 
@@ -40,7 +42,8 @@ private:
     void add_alpha(const Statement& shape, Material& material);
     /// Returns whether the light gives a power.
     bool add_emission(const Statement& light, Material& material);
-    Index store(const Material& material, const Statement& origin);
+    [[nodiscard]] MeshNeeds needs_of(const Material& material, const Statement& origin) const;
+    Index store(const Material& material, const MeshNeeds& needs);
     StringRef text(std::string_view text);
 
     const ImportJob& job_;
@@ -51,7 +54,7 @@ private:
     std::map<std::array<Index, 3>, Look> looks_;
     std::unordered_map<std::string, Index> by_bytes_;
     std::unordered_map<std::string, StringRef> texts_;
-    std::vector<MeshNeeds> needs_;
+    std::vector<MeshNeeds> needs_;  ///< For each material of the scene.
 };
 
 }  // namespace ludus::pbrt

@@ -45,13 +45,18 @@ void add_projected_uv(const TextureProjection& projection, ir::Mesh& mesh) {
     }
 }
 
+/// Points to the triangle's front, and is as long as its area.
+DVec3 area_vector(const ir::Mesh& mesh, const Triangle& triangle) {
+    const DVec3 corner = mesh.positions[triangle.x];
+    return cross(DVec3(mesh.positions[triangle.y]) - corner, DVec3(mesh.positions[triangle.z]) - corner) / 2.0;
+}
+
 // In pbrt the front of a triangle is the side that its normals point to, whatever its winding.
 void wind_towards_normals(ir::Mesh& mesh) {
     parallel_ranges(mesh.triangles.size(), kTrianglesPerTask, [&](std::size_t begin, std::size_t end) {
         for (Triangle& t : std::span(mesh.triangles).subspan(begin, end - begin)) {
-            const Vec3 front =
-                cross(mesh.positions[t.y] - mesh.positions[t.x], mesh.positions[t.z] - mesh.positions[t.x]);
-            if (dot(front, mesh.normals[t.x] + mesh.normals[t.y] + mesh.normals[t.z]) < 0) turn_over(t);
+            const DVec3 normal = mesh.normals[t.x] + mesh.normals[t.y] + mesh.normals[t.z];
+            if (dot(area_vector(mesh, t), normal) < 0) turn_over(t);
         }
     });
 }
@@ -79,15 +84,22 @@ void apply_edits(const MeshEdits& edits, ir::Mesh& mesh) {
     }
 }
 
+double surface_area(const ir::Mesh& mesh, const Affine& transform) {
+    const DMat3 for_normals = normal_matrix(transform);
+    double sum = 0;
+    for (const Triangle& triangle : mesh.triangles) {
+        const double area = length(for_normals * area_vector(mesh, triangle));
+        if (std::isfinite(area)) sum += area;
+    }
+    return sum;
+}
+
 std::vector<AreaClass> classify_by_area(const ir::Mesh& mesh, const Affine& transform) {
     constexpr double kClassesPerFactorOfE = 100;
     const DMat3 for_normals = normal_matrix(transform);
     std::map<double, AreaClass> by_size;
     for (Index i = 0; i < mesh.triangles.size(); ++i) {
-        const Triangle& t = mesh.triangles[i];
-        const DVec3 corner = mesh.positions[t.x];
-        const DVec3 front = cross(DVec3(mesh.positions[t.y]) - corner, DVec3(mesh.positions[t.z]) - corner);
-        const double area = length(for_normals * front) / 2;
+        const double area = length(for_normals * area_vector(mesh, mesh.triangles[i]));
         if (!std::isnormal(area)) continue;
         AreaClass& own = by_size[std::round(std::log(area) * kClassesPerFactorOfE)];
         own.triangles.push_back(i);

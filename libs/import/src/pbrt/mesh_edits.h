@@ -28,6 +28,8 @@ struct MeshEdits {
 
 void apply_edits(const MeshEdits& edits, ir::Mesh& mesh);
 
+[[nodiscard]] double surface_area(const ir::Mesh& mesh, const Affine& transform);
+
 /// Triangles of one size.
 struct AreaClass {
     std::vector<Index> triangles;

@@ -1,11 +1,12 @@
-// pbrt's directives and the graphics state that they act on.
+// pbrt's directives.
 
 #include <algorithm>
 #include <array>
+#include <unordered_set>
 
 #include <fmt/format.h>
 
-#include "pbrt/description.h"
+#include "pbrt/graphics_state.h"
 #include "pbrt/shape_reader.h"
 #include "pbrt/tokenizer.h"
 #include "pbrt/transforms.h"
@@ -18,29 +19,7 @@ namespace {
 constexpr std::size_t kMaxIncludeDepth = 64;
 // A few small files that include each other twice would otherwise be read for years.
 constexpr std::size_t kMaxIncludes = 1 << 19;
-constexpr std::size_t kMaxNesting = 1 << 16;
-
-constexpr std::array<std::string_view, 5> kAttributeTargets{"shape", "light", "material", "medium", "texture"};
-
-/// The transforms at the start and the end of the shutter time. Ludus takes the first.
-using Motion = std::array<Affine, 2>;
-
-struct GraphicsState {
-    Motion transform{Affine(1), Affine(1)};
-    std::array<bool, 2> is_active{true, true};
-    Surface surface;
-    spectra::ColorSpace color_space = spectra::ColorSpace::Rec709;
-    /// The statements that hold the default parameters for each of kAttributeTargets.
-    std::array<Index, kAttributeTargets.size()> attributes{kNone, kNone, kNone, kNone, kNone};
-};
-
-enum class Block : std::uint8_t { Attribute, Transform, Object, Import };
-
-struct OpenBlock {
-    Block kind;
-    Place place;
-    GraphicsState outer;
-};
+constexpr std::uint64_t kMaxRepeatedBytes = 8ULL << 30U;
 
 class Parser {
 public:
@@ -48,13 +27,7 @@ public:
 
     Description run() && {
         read_file(job_.files.entry());
-        if (group_ != kNone) {
-            fail(code::kMalformedInput, scene_.groups[group_].place.location(), "ObjectBegin has no ObjectEnd");
-        }
-        for (const OpenBlock& block : blocks_) {
-            job_.log.warn(code::kStatementIgnored, block.place.location(),
-                          "a block begins here and never ends: the file may have been cut short");
-        }
+        blocks_.end_file(state_, job_.log);
         return std::move(scene_);
     }
 
@@ -68,6 +41,10 @@ private:
 
     void read_file(const SourcePtr& file) {
         const SourcePtr text = text_source(inflate_if_gzip(file));
+        if (!seen_files_.insert(file.get()).second) repeated_bytes_ += text->size();
+        if (repeated_bytes_ > kMaxRepeatedBytes) {
+            fail(code::kLimitExceeded, statement_.location(), "repeated includes pass 8 GiB: use ObjectInstance");
+        }
         if (open_files_.empty()) job_.progress.begin("parse", text->size());
         Tokenizer tokens(text, job_.progress, open_files_.empty());
         Tokenizer* const outer = std::exchange(tokens_, &tokens);
@@ -149,10 +126,19 @@ private:
         }
     }
 
+    void apply(const Affine& step) {
+        set_transform({compose(state_.transform[0], step), compose(state_.transform[1], step)});
+    }
+
     template <Affine (*Read)(Tokenizer&)>
     void concatenate() {
-        const Affine step = Read(*tokens_);
-        set_transform({compose(state_.transform[0], step), compose(state_.transform[1], step)});
+        apply(Read(*tokens_));
+    }
+
+    void look_at() {
+        const LookAt view = read_look_at(*tokens_);
+        if (!scene_.camera) scene_.target_distance = view.distance;
+        apply(view.to_camera);
     }
 
     void transform() {
@@ -194,41 +180,23 @@ private:
 
     template <Block Kind>
     void begin_block() {
-        if (blocks_.size() == kMaxNesting) {
-            fail(code::kLimitExceeded, statement_.location(), fmt::format("blocks nest over {} deep", kMaxNesting));
-        }
-        blocks_.push_back({Kind, statement_.place, state_});
+        blocks_.begin(Kind, statement_.place, state_);
     }
 
     template <Block Kind>
     void end_block() {
-        if (blocks_.empty() || blocks_.back().kind == Block::Import) {
-            return warn(code::kStatementIgnored, fmt::format("{} has nothing to end", statement_.directive));
-        }
-        const OpenBlock& block = blocks_.back();
-        if ((block.kind == Block::Object) != (Kind == Block::Object)) {
-            tokens_->refuse(fmt::format("{} does not match the block that begins at {}:{}", statement_.directive,
-                                        block.place.file->name(), block.place.line));
-        }
-        if (Kind == Block::Transform) {
-            state_.transform = block.outer.transform;
-            state_.is_active = block.outer.is_active;
-        } else {
-            state_ = block.outer;
-        }
-        if (Kind == Block::Object) group_ = kNone;
-        blocks_.pop_back();
+        blocks_.end(Kind, statement_, state_, job_.log);
     }
 
     void begin_object() {
-        if (group_ != kNone) tokens_->refuse("ObjectBegin stands inside another object, which pbrt does not allow");
         begin_block<Block::Object>();
-        group_ = ir::append(scene_.groups, {std::string(tokens_->quoted()), statement_.place});
-        scene_.groups_by_name.define(scene_.groups.back().name, group_, epoch_);
+        const Index group = ir::append(scene_.groups, {std::string(tokens_->quoted()), statement_.place});
+        scene_.groups_by_name.define(scene_.groups.back().name, group, epoch_);
     }
 
     void instance() {
-        if (group_ != kNone) tokens_->refuse("ObjectInstance stands inside an object, which pbrt does not allow");
+        if (blocks_.is_in_object())
+            tokens_->refuse("ObjectInstance stands inside an object, which pbrt does not allow");
         scene_.instances.push_back({state_.transform[0], store_reference(tokens_->quoted())});
         report_motion();
     }
@@ -258,13 +226,9 @@ private:
 
     // An imported file leaves the graphics state as it found it.
     void import() {
-        const std::size_t depth = blocks_.size();
-        const Index group = group_;
         begin_block<Block::Import>();
         include();
-        if (group_ != group) tokens_->refuse("the imported file has an ObjectBegin without an ObjectEnd");
-        state_ = blocks_[depth].outer;
-        blocks_.resize(depth);
+        blocks_.end_file(state_, job_.log);
     }
 
     // The scene's content.
@@ -282,7 +246,7 @@ private:
             coverage.add(statement_, *alpha);
             surface.alpha = store_once(coverage);
         }
-        shapes_.read(statement_, surface, group_ == kNone ? scene_.shapes : scene_.groups[group_].shapes);
+        shapes_.read(statement_, surface, blocks_.is_in_object() ? scene_.groups.back().shapes : scene_.shapes);
     }
 
     void reverse_orientation() { state_.surface.is_reversed = !state_.surface.is_reversed; }
@@ -313,7 +277,7 @@ private:
         }
         Definitions& textures = kind == "float" ? scene_.float_textures : scene_.spectrum_textures;
         read_typed("texture");
-        textures.define(statement_.name, store(statement_), epoch_);
+        textures.define(statement_.name, scene_.textures.emplace_back(store(statement_)), epoch_);
     }
 
     void light() {
@@ -388,12 +352,13 @@ private:
     ShapeReader shapes_;
     Tokenizer* tokens_ = nullptr;
     std::vector<const Source*> open_files_;
+    std::unordered_set<const Source*> seen_files_;
     std::size_t include_count_ = 0;
+    std::uint64_t repeated_bytes_ = 0;
 
     GraphicsState state_;
-    std::vector<OpenBlock> blocks_;
+    Blocks blocks_;
     std::unordered_map<std::string, Motion> systems_;
-    Index group_ = kNone;
     std::uint32_t epoch_ = 0;
 
     Statement statement_;  ///< The one being read.
@@ -429,7 +394,7 @@ std::span<const Parser::Directive> Parser::directives() {
         {"Include", &Parser::include},
         {"Integrator", &Parser::keep_setting<&Description::integrator>},
         {"LightSource", &Parser::light},
-        {"LookAt", &Parser::concatenate<read_look_at>},
+        {"LookAt", &Parser::look_at},
         {"MakeNamedMaterial", &Parser::make_material},
         {"MakeNamedMedium", &Parser::make_medium},
         {"MediumInterface", &Parser::use_media},

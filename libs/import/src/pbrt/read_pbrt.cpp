@@ -29,6 +29,7 @@ void read_pbrt(const ImportJob& job) {
     for (const Index light : description.lights) add_light(job, description.statements[light], world);
     add_shapes(job, description, {textures, materials, media}, world);
     materials.add_unused();
+    textures.report_unused();
 }
 
 }  // namespace ludus

@@ -215,7 +215,10 @@ ColorInput Textures::scaled(const Statement& texture, Kind kind) {
     // pbrt folds a constant into an image's own scale, which acts before the image is inverted.
     if (const Index inner = definition(texture, "tex", kind); inner != kNone && scale.texture == kNone) {
         const Statement& map = description_.statements[inner];
-        if (map.type == "imagemap" && map.flag("invert", false)) return image_map(map, kind, scale.factor.x);
+        if (map.type == "imagemap" && map.flag("invert", false)) {
+            convert_once(inner, kind);  // For its reports.
+            return image_map(map, kind, scale.factor.x);
+        }
     }
     return multiply(input(texture, "tex", Vec3(1), kind), scale, texture);
 }
@@ -349,6 +352,14 @@ ColorInput Textures::color(const Statement& statement, std::string_view name, co
 ScalarInput Textures::scalar(const Statement& statement, std::string_view name, float fallback) {
     const ColorInput result = input(statement, name, Vec3(fallback), std::nullopt);
     return {result.factor.x, result.texture};
+}
+
+void Textures::report_unused() const {
+    for (const Index texture : description_.textures) {
+        const auto first = converted_.lower_bound({texture, std::nullopt});
+        if (first != converted_.end() && first->first.first == texture) continue;
+        job_.log.info(code::kStatementIgnored, description_.statements[texture].location(), "a texture is never used");
+    }
 }
 
 }  // namespace ludus::pbrt

@@ -27,6 +27,9 @@ public:
     [[nodiscard]] Index projection_of(std::span<const Index> expressions, const Statement& user) const;
     [[nodiscard]] const TextureProjection& projection(Index index) const { return projections_[index]; }
 
+    /// Reports the textures that no material or shape has asked for.
+    void report_unused() const;
+
 private:
     /// Nothing stands for a float texture.
     using Kind = std::optional<ColorUse>;

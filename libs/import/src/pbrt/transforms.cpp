@@ -47,15 +47,16 @@ Affine read_rotate(Tokenizer& tokens) {
     return {turn({1, 0, 0}), turn({0, 1, 0}), turn({0, 0, 1}), DVec3(0)};
 }
 
-Affine read_look_at(Tokenizer& tokens) {
+LookAt read_look_at(Tokenizer& tokens) {
     const std::array<double, 9> v = read_arguments<9>(tokens);
     const DVec3 eye(v[0], v[1], v[2]);
-    const DVec3 ahead = normalize(DVec3(v[3], v[4], v[5]) - eye);
+    const DVec3 target(v[3], v[4], v[5]);
+    const DVec3 ahead = normalize(target - eye);
     const DVec3 right = normalize(cross(DVec3(v[6], v[7], v[8]), ahead));
     const std::optional<Affine> to_camera = invert({right, cross(ahead, right), ahead, eye});
     if (!to_camera)
         tokens.refuse("LookAt needs a target apart from its eye, and an up vector that is not along the view");
-    return *to_camera;
+    return {*to_camera, distance(eye, target)};
 }
 
 Affine read_matrix(Tokenizer& tokens) {

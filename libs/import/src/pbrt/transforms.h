@@ -12,8 +12,15 @@ class Tokenizer;
 [[nodiscard]] Affine read_translate(Tokenizer& tokens);
 [[nodiscard]] Affine read_scale(Tokenizer& tokens);
 [[nodiscard]] Affine read_rotate(Tokenizer& tokens);
-[[nodiscard]] Affine read_look_at(Tokenizer& tokens);
+
 [[nodiscard]] Affine read_matrix(Tokenizer& tokens);
+
+struct LookAt {
+    Affine to_camera;
+    double distance;  ///< From the eye to the target.
+};
+
+[[nodiscard]] LookAt read_look_at(Tokenizer& tokens);
 
 /// Applies `second` after `first`.
 [[nodiscard]] inline Affine compose(const Affine& second, const Affine& first) {
