@@ -1,0 +1,20 @@
+#pragma once
+
+#include "ludus/transport/camera.h"
+#include "ludus/transport/scene_view.h"
+
+namespace ludus::transport {
+
+/// Everything that decides a picture's samples.
+struct Job {
+    SceneView scene;
+    CameraView camera;
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+    std::uint32_t max_depth = 0;  ///< Scattering events on a path, as pbrt counts them.
+    std::uint32_t seed = 0;
+    PixelFilter filter = PixelFilter::Box;
+    Estimator estimator = Estimator::Mis;
+};
+
+}  // namespace ludus::transport

@@ -1,0 +1,98 @@
+#pragma once
+
+// The estimators of direct light: how a light is sampled, and how that sample and the BSDF's share the credit.
+
+#include "ludus/core/color.h"
+#include "ludus/transport/light/emitter.h"
+#include "ludus/transport/light/sky.h"
+#include "ludus/transport/light/tree.h"
+#include "ludus/transport/options.h"
+
+namespace ludus::transport {
+
+LUDUS_HD inline bool is_projected(Estimator estimator) {
+    return estimator == Estimator::Projected || estimator == Estimator::Resampled;
+}
+
+/// The share of a direction's light that goes to the light's sample; the BSDF's sample has the rest.
+/// Whatever the estimator, a direction that only one of the two can find is wholly that one's.
+LUDUS_HD inline float light_credit(Estimator estimator, float light_pdf, float bsdf_pdf) {
+    if (bsdf_pdf == kInfinity || !(light_pdf > 0)) return 0;
+    if (light_pdf == kInfinity || estimator == Estimator::Light) return 1;
+    if (estimator == Estimator::Bsdf) return 0;
+    // Veach and Guibas's power heuristic, in a form that cannot overflow into a NaN.
+    return 1 / (1 + square(bsdf_pdf / light_pdf));
+}
+
+/// Resampled importance sampling (Talbot et al., 2005) of the tree's choice, with each candidate's unshadowed
+/// irradiance as the target, as in Shah et al., "Combining Resampled Importance and Projected Solid Angle Samplings for
+/// Many Area Light Rendering", 2023. `gain` corrects the weight of a sample of the chosen emitter.
+LUDUS_HD inline EmitterChoice resample_emitter(const SceneView& scene, const Receiver& receiver, float u, float u_keep,
+                                               float& gain) {
+    constexpr int kCandidates = 4;
+    EmitterChoice kept;
+    float kept_weight = 0;
+    float total = 0;
+    for (int i = 0; i < kCandidates; ++i) {
+        float stratum = std::min(kBelowOne, (static_cast<float>(i) + u) / kCandidates);
+        const EmitterChoice candidate = choose_emitter(scene, receiver, stratum);
+        if (candidate.emitter == kNone) continue;
+        const Emitter& emitter = scene.emitters[candidate.emitter];
+        const float reach = emitter.kind == EmitterKind::Triangle
+                                ? TriangleSampler(emitter, receiver, true).form_factor()
+                                : (emitter.kind == EmitterKind::Punctual ? 1 : emitter.area) /
+                                      length_squared(emitter.position - receiver.position);
+        const float weight = mean_of(emitter.radiance) * reach / candidate.probability;
+        if (!(weight > 0 && weight < kInfinity)) continue;
+        total += weight;
+        if (choose(weight / total, u_keep)) {
+            kept = candidate;
+            kept_weight = weight;
+        }
+    }
+    gain = total / (kCandidates * kept_weight);
+    return kept;
+}
+
+/// Picks a light and a direction to it. `u_spare` is independent of `u`.
+LUDUS_HD inline LightSample sample_light(const SceneView& scene, Estimator estimator, const Receiver& receiver, Vec2 u,
+                                         float u_spare) {
+    // u.x makes every choice and is then used again for the point, so that strata span all the lights.
+    if (!choose(scene.light_tree_probability, u.x)) {
+        float left = 1 - scene.light_tree_probability;
+        for (const FarLight& light : scene.far_lights) {
+            if (light.probability > 0 && choose(light.probability / left, u.x)) {
+                LightSample sample = sample_far_light(scene, light, u);
+                sample.chosen_with(light.probability);
+                return sample;
+            }
+            left -= light.probability;
+        }
+        return {};
+    }
+    float gain = 1;
+    const bool resamples = estimator == Estimator::Resampled;
+    const EmitterChoice choice =
+        resamples
+            ? resample_emitter(
+                  scene, receiver, u.x,
+                  to_unit_float(hash(std::bit_cast<std::uint32_t>(u_spare), std::bit_cast<std::uint32_t>(u.y))), gain)
+            : choose_emitter(scene, receiver, u.x);
+    if (choice.emitter == kNone) return {};
+    // After an unlikely choice, too few of its bits are left.
+    constexpr float kLeastForReuse = 1.0F / 256;
+    if (resamples || choice.probability < kLeastForReuse) u.x = u_spare;
+    LightSample sample = sample_emitter(scene, scene.emitters[choice.emitter], receiver, is_projected(estimator), u);
+    sample.chosen_with(scene.light_tree_probability * choice.probability);
+    sample.weight *= gain;
+    return sample;
+}
+
+/// The `pdf` that sample_light() gives with `point` on this emitter.
+LUDUS_HD inline float light_pdf(const SceneView& scene, Estimator estimator, const Receiver& receiver,
+                                const Emitter& emitter, const Vec3& point) {
+    const float probability = scene.light_tree_probability * emitter_probability(scene, receiver, emitter);
+    return probability > 0 ? probability * emitter_pdf(emitter, receiver, is_projected(estimator), point) : 0;
+}
+
+}  // namespace ludus::transport

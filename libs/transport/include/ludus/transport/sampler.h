@@ -1,0 +1,86 @@
+#pragma once
+
+// Burley, "Practical Hash-based Owen Scrambling", 2020: each pair of dimensions is the first two of Sobol's sequence,
+// shuffled and scrambled by a seed of its own. A sample depends on its seed and index alone, so any thread, device or
+// machine can draw any sample.
+
+#include <array>
+#include <cstdint>
+
+#include "ludus/transport/numeric.h"
+
+namespace ludus::transport {
+
+/// Wellons's lowbias32.
+LUDUS_HD inline std::uint32_t hash(std::uint32_t x) {
+    x = (x ^ (x >> 16U)) * 0x7feb352dU;
+    x = (x ^ (x >> 15U)) * 0x846ca68bU;
+    return x ^ (x >> 16U);
+}
+
+LUDUS_HD inline std::uint32_t hash(std::uint32_t a, std::uint32_t b) { return hash(hash(a) + b * 0x9e3779b9U); }
+
+LUDUS_HD inline float to_unit_float(std::uint32_t bits) {
+    return static_cast<float>(static_cast<std::int32_t>(bits >> 8U)) * 0x1p-24F;
+}
+
+LUDUS_HD inline std::uint32_t reverse_bits(std::uint32_t x) {
+#ifdef __CUDA_ARCH__
+    return __brev(x);
+#else
+    x = __builtin_bswap32(x);
+    x = ((x & 0x0f0f0f0fU) << 4U) | ((x >> 4U) & 0x0f0f0f0fU);
+    x = ((x & 0x33333333U) << 2U) | ((x >> 2U) & 0x33333333U);
+    return ((x & 0x55555555U) << 1U) | ((x >> 1U) & 0x55555555U);
+#endif
+}
+
+class Sampler {
+public:
+    Sampler() = default;
+    LUDUS_HD Sampler(std::uint32_t seed, std::uint32_t index) : seed_(seed), reversed_index_(reverse_bits(index)) {}
+
+    /// The next dimensions: elements 0 and 1 are stratified together, as are 2 and 3, and so on.
+    /// The loop has no branch, so that a CPU computes eight dimensions in one vector.
+    template <std::size_t N>
+    LUDUS_HD std::array<float, N> next() {
+        seed_ = hash(seed_ + 1);
+        std::array<float, N> values;
+        for (std::uint32_t i = 0; i < N; ++i) {
+            const std::uint32_t pair_seed = hash(seed_ + (i >> 1U) * 0x9e3779b9U);
+            const std::uint32_t index = reverse_bits(scramble(reversed_index_, pair_seed));
+            const std::uint32_t odd = 0U - (i & 1U);
+            const std::uint32_t digits = (index & ~odd) | (second_dimension(index) & odd);
+            values[i] = to_unit_float(reverse_bits(scramble(digits, pair_seed * (0x2c9277b5U + 2 * (i & 1U)) + i)));
+        }
+        return values;
+    }
+
+    /// Bits that differ with every sample and every call of next(), for choices that gain nothing from strata.
+    [[nodiscard]] LUDUS_HD std::uint32_t noise() const {
+        return hash(seed_ ^ (reversed_index_ + (reversed_index_ >> 15U)));
+    }
+
+private:
+    /// An Owen scramble of digits that run from the lowest bit: Laine and Karras's, with Vegdahl's constants.
+    LUDUS_HD static std::uint32_t scramble(std::uint32_t x, std::uint32_t seed) {
+        x ^= x * 0x3d20adeaU;
+        x = (x + seed) * ((seed >> 16U) | 1U);
+        x ^= x * 0x05526c56U;
+        return x ^ (x * 0x53a22864U);
+    }
+
+    /// The second dimension's generator is Pascal's triangle modulo 2, which factors into five butterflies.
+    LUDUS_HD static std::uint32_t second_dimension(std::uint32_t x) {
+        x ^= (x >> 1U) & 0x55555555U;
+        x ^= (x >> 2U) & 0x33333333U;
+        x ^= (x >> 4U) & 0x0f0f0f0fU;
+        x ^= (x >> 8U) & 0x00ff00ffU;
+        return x ^ (x >> 16U);
+    }
+
+    std::uint32_t seed_ = 0;
+    std::uint32_t reversed_index_ = 0;
+};
+
+}  // namespace ludus::transport
