@@ -8,12 +8,13 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 # In the order of their uses: a library may link only those before it.
-foreach(library core image scene import cook)
+foreach(library core image scene import cook transport render)
     add_subdirectory(libs/${library})
 endforeach()
 
 add_subdirectory(apps/common)
 add_subdirectory(apps/ludus-cook)
+add_subdirectory(apps/ludus-render)
 
 if(LUDUS_BUILD_TESTS)
     add_subdirectory(tests/scenes)

@@ -1,0 +1,96 @@
+#include <fmt/format.h>
+
+#include "ludus/app/console.h"
+#include "ludus/render/renderer.h"
+#include "outputs.h"
+
+namespace ludus::app {
+namespace {
+
+bool is_bundle(const std::filesystem::path& path) {
+    if (is_directory(path)) return false;
+    const InputFile file(path);
+    Bytes prefix(std::min<std::uint64_t>(file.size(), 64));
+    file.read(0, prefix);
+    return path.extension() == ".luscn" || Bundle::recognises(prefix);
+}
+
+Bundle open_scene(const RenderCommand& command) {
+    const std::filesystem::path cooked = command.scene / kBundleFile;
+    const std::filesystem::path& path = exists(cooked) ? cooked : command.scene;
+    if (is_bundle(path)) {
+        if (!command.cook.environment.empty()) {
+            fail(code::kInvalidArgument, {path.string()}, "is cooked already; give --environment to ludus-cook");
+        }
+        return unwrap(Bundle::open(path));
+    }
+    CookedScene scene = [&] {
+        Progress progress(terminal_progress());
+        return unwrap(cook_to_memory(path, command.cook, progress));
+    }();
+    fmt::print(stderr, "{}", summarize(scene.report));
+    print(scene.report.diagnostics);
+    return scene.bundle;
+}
+
+Camera choose_camera(const SceneTables& tables, const std::string& name) {
+    if (name.empty()) return tables.cameras[tables.info.camera];
+    if (name == "framed") return frame_bounds(tables.info.bounds);
+    for (std::size_t i = 0; i < tables.cameras.size(); ++i) {
+        if (tables.text(tables.cameras[i].name) == name || std::to_string(i) == name) return tables.cameras[i];
+    }
+    fail(code::kInvalidArgument, {},
+         fmt::format("the scene has no camera \"{}\"; it has {}, numbered from 0", name, tables.cameras.size()));
+}
+
+Camera adjust(Camera camera, const CameraOptions& options) {
+    camera.eye = options.eye.value_or(camera.eye);
+    camera.target = options.target.value_or(camera.target);
+    camera.up = options.up.value_or(options.eye || options.target ? DVec3(0, 1, 0) : camera.up);
+    if (length(cross(camera.up, camera.target - camera.eye)) == 0 && !options.up) camera.up = {0, 0, -1};
+    if (options.fov) {
+        camera.projection = Projection::Perspective;
+        camera.vertical_fov_degrees = *options.fov;
+    }
+    return camera;
+}
+
+RenderStatus run_with_bar(Renderer& renderer) {
+    const Progress::Observer bar = terminal_progress();
+    return unwrap(renderer.run([&](const RenderStatus& status) { return bar("Rendering", status.fraction); }));
+}
+
+std::string describe(const Picture& picture, const RenderStatus& status, const std::string& device) {
+    const ImageShape& shape = picture.color().shape;
+    const double paths = static_cast<double>(shape.pixel_count()) * status.samples;
+    std::string line =
+        fmt::format("{} {}x{} with {} samples a pixel on {} in {:.3f} s ({:.3f} M samples/s)",
+                    interrupted() ? "Interrupted after rendering" : "Rendered", shape.width, shape.height,
+                    status.samples, device, status.seconds, paths > 0 ? paths / status.seconds / 1e6 : 0);
+    if (picture.layers.contains(Layer::Variance))
+        line += fmt::format("; estimated error {:.4f}", picture.estimated_error());
+    return line + ".";
+}
+
+Picture render(const Bundle& bundle, const RenderSettings& settings) {
+    Renderer renderer = unwrap(Renderer::create(bundle, settings));
+    for (const std::string& note : renderer.notes()) tell(note);
+    const RenderStatus status = run_with_bar(renderer);
+    Picture picture = unwrap(renderer.picture());
+    tell(describe(picture, status, renderer.device()));
+    return picture;
+}
+
+}  // namespace
+
+int run(const RenderCommand& command) {
+    Outputs outputs(command.output);
+    const Bundle bundle = open_scene(command);
+    RenderSettings settings = command.settings;
+    settings.camera = adjust(choose_camera(bundle.tables(), command.camera.name), command.camera);
+    settings.layers = settings.layers || command.output.denoise;
+    outputs.write(render(bundle, settings));
+    return kDone;
+}
+
+}  // namespace ludus::app

@@ -1,0 +1,1 @@
+target_sources(ludus_render PRIVATE absent.cpp)

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "embree_device.h"
+#include "ludus/transport/prepared_scene.h"
+#include "ludus/transport/ray.h"
+
+namespace ludus {
+
+/// A prepared scene in Embree's trees. It is a tracer, as transport/ray.h describes.
+class EmbreeScene {
+public:
+    static constexpr std::size_t kPacket = 16;
+
+    EmbreeScene(const transport::PreparedScene& scene, double paths_per_triangle);
+
+    [[nodiscard]] transport::Hit intersect(const transport::Ray& ray) const;
+    [[nodiscard]] bool occluded(const transport::Ray& ray) const;
+    /// Up to kPacket rays from the camera, which are coherent enough to gain by going together.
+    void intersect_packet(std::span<const transport::Ray> rays, std::span<transport::Hit> hits) const;
+
+private:
+    using SceneHandle = std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)>;
+    struct Query;
+
+    [[nodiscard]] SceneHandle new_scene(RTCBuildQuality quality) const;
+    void attach_triangles(RTCScene scene, unsigned id, Index part, const Vec3* positions) const;
+    void attach_flattened(RTCScene scene);
+    void attach_copies(RTCScene scene, RTCBuildQuality quality) const;
+    [[nodiscard]] transport::TriangleRef identify(unsigned instance, unsigned geometry, unsigned primitive) const;
+    [[nodiscard]] RTCIntersectArguments arguments(Query& query) const;
+    static void filter(const RTCFilterFunctionNArguments* arguments);
+
+    const transport::PreparedScene& scene_;
+    std::uint32_t traits_ = 0;  ///< Of all parts together.
+    Array<Vec3> placed_positions_;
+    EmbreeDevice device_;
+    SceneHandle root_;
+};
+
+}  // namespace ludus
