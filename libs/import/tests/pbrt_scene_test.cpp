@@ -207,7 +207,8 @@ TEST_CASE("pbrt: the world is reflected unless the camera is") {
         const Camera& camera = scene.cameras.at(0);
         CHECK(near(scene.lights.at(0).position, origin_of(scene)));
         CHECK(near(front_of(scene), {0, 0, 2}));
-        return dot(origin_of(scene) - camera.eye, cross(camera.target - camera.eye, camera.up));
+        CHECK(near(camera.eye - camera.target, {0, 0, 5}));
+        return dot(origin_of(scene) - camera.eye, normalize(cross(camera.target - camera.eye, camera.up)));
     };
     const Fixture plain("a.pbrt", rest);
     CHECK(near(rightwards(plain.scene), -2));
