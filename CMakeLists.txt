@@ -18,4 +18,5 @@ add_subdirectory(apps/ludus-render)
 
 if(LUDUS_BUILD_TESTS)
     add_subdirectory(tests/scenes)
+    add_subdirectory(benchmarks)
 endif()

@@ -1,0 +1,6 @@
+name: ludus-peers
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - assimp=6.0

@@ -1,0 +1,159 @@
+#include "cases.h"
+
+#include <algorithm>
+
+#include <unistd.h>
+
+#include "generators.h"
+
+namespace ludus::bench {
+namespace {
+
+/// Finds or writes a case's input. An empty path stands for a real scene that none of the folders has.
+using Input = std::function<Path(const Settings&)>;
+
+constexpr unsigned kGridSide = 1225;  // 3.0 million triangles.
+constexpr unsigned kSmallGridSide = 16;
+constexpr unsigned kReferenceFactor = 16;
+
+Input real_scene(const std::string& name, const std::vector<Path>& layouts) {
+    return [=](const Settings& settings) {
+        for (const Path& folder : settings.scene_folders) {
+            for (const Path& layout : layouts) {
+                if (exists(folder / name / layout)) return absolute(folder / name / layout);
+            }
+        }
+        return Path();
+    };
+}
+
+Input real_pbrt(const std::string& name) {
+    return real_scene(name, {"pbrt/scene-v4.pbrt", "scene-v4.pbrt", name + ".pbrt"});
+}
+Input real_mitsuba(const std::string& name) {
+    return real_scene(name, {"mitsuba/scene_v3.xml", "mitsuba/scene.xml", "scene_v3.xml"});
+}
+
+// `quick` shrinks each area a hundredfold.
+unsigned side_for(const Settings& settings, unsigned side) { return settings.quick ? side / 10 : side; }
+unsigned count_for(const Settings& settings, unsigned count) { return settings.quick ? count / 100 : count; }
+
+Input grid_obj(GridStyle style) {
+    return [=](const Settings& s) { return write_grid_obj(s.work, side_for(s, kGridSide), style); };
+}
+Path grid_glb(const Settings& s) { return write_grid_glb(s.work, side_for(s, kGridSide)); }
+Path small_obj(const Settings& s) { return write_grid_obj(s.work, kSmallGridSide, {}); }
+Path ply_files(const Settings& s) { return write_ply_tiles(s.work, count_for(s, 5000), 10); }
+Path instances(const Settings& s) { return write_instanced_tiles(s.work, count_for(s, 1'000'000), 10); }
+Path inline_meshes(const Settings& s) { return write_inline_tiles(s.work, 4, side_for(s, 500)); }
+
+// In a folder of their own, since a renderer's variant of a scene links to all of its neighbours.
+template <auto Write>
+Path emitter_field(const Settings& settings) {
+    create_directories(settings.work / "source");
+    // Looking down, or the error would be that of covering emitters smaller than a pixel, and not that of lighting.
+    test::QuadScene scene = test::emitter_field({});
+    scene.eye = {0, 0.9, 1.4};
+    scene.target = {0, -0.6, -0.3};
+    return Write(settings.work / "source", scene);
+}
+
+/// A case that runs `compare` on its input, if that is there.
+Case with_input(std::string name, const Input& input,
+                const std::function<Rows(const Path&, const Settings&)>& compare) {
+    return {std::move(name), [=](const Settings& settings) {
+                const Path source = input(settings);
+                if (source.empty()) return Rows{{"", {"not run: no such scene under --scenes"}}};
+                sync();  // Or writing a generated input back would compete with the first runs.
+                return compare(source, settings);
+            }};
+}
+
+Rows cook(const Path& source, const Settings& settings) {
+    std::vector contenders{ludus_cook(source, settings.work), gltfpack(source, settings.work), assimp(source)};
+    if (source.extension() == ".obj") contenders.push_back(rapidobj(source));
+    return compare_usage(contenders, settings.rounds);
+}
+
+Rows first_pixel(const Path& our_scene, const Path& source, const Settings& settings) {
+    const std::array contenders{ludus_first_pixel(our_scene, settings.work), pbrt_first_pixel(source, settings.work)};
+    return compare_usage(contenders, settings.rounds);
+}
+
+Rows first_pixel_from_source(const Path& source, const Settings& settings) {
+    return first_pixel(source, source, settings);
+}
+
+Rows first_pixel_from_bundle(const Path& source, const Settings& settings) {
+    return first_pixel(cook_bundle(source, settings.work), source, settings);
+}
+
+Case render_case(std::string name, const Input& pbrt, const Input& mitsuba, Film full_film, unsigned usual_samples) {
+    return with_input(std::move(name), pbrt, [=](const Path& source, const Settings& settings) {
+        const Film film = settings.quick ? Film{full_film.width / 5, full_film.height / 5} : full_film;
+        const unsigned samples = settings.samples != 0 ? settings.samples : usual_samples;
+        const unsigned reference_samples = samples * (settings.quick ? 2 : kReferenceFactor);
+        const std::array renderers{ludus_renderer(cook_bundle(source, settings.work), film, settings.work),
+                                   pbrt_renderer(source, film, settings.work),
+                                   mitsuba_renderer(mitsuba(settings), film, settings.work)};
+        return compare_error(renderers, {film, samples, reference_samples, settings.rounds, settings.references});
+    });
+}
+
+Case real_render_case(const std::string& name, Film film, unsigned samples) {
+    return render_case(name, real_pbrt(name), real_mitsuba(name), film, samples);
+}
+
+}  // namespace
+
+std::vector<Suite> all_suites() {
+    constexpr Film kSquare{120, 120};
+    constexpr Film kWide{160, 90};
+    return {
+        {"cook",
+         "Cooking",
+         kUsageColumns,
+         {
+             with_input("obj-grid", grid_obj({}), cook),
+             with_input("obj-shuffled", grid_obj({.shuffled = true}), cook),
+             with_input("obj-quads", grid_obj({.quads = true}), cook),
+             with_input("obj-groups", grid_obj({.groups = 5000}), cook),
+             with_input("obj-small", small_obj, cook),
+             with_input("glb-grid", grid_glb, cook),
+         }},
+        {"source",
+         "From pbrt source to the first pixel",
+         kUsageColumns,
+         {
+             with_input("ply-files", ply_files, first_pixel_from_source),
+             with_input("instances", instances, first_pixel_from_source),
+             with_input("inline-meshes", inline_meshes, first_pixel_from_source),
+             with_input("classroom", real_pbrt("classroom"), first_pixel_from_source),
+             with_input("kitchen", real_pbrt("kitchen"), first_pixel_from_source),
+             with_input("crown", real_pbrt("crown"), first_pixel_from_source),
+         }},
+        {"bundle",
+         "To the first pixel: Ludus from its bundle, pbrt-v4 from source",
+         kUsageColumns,
+         {
+             with_input("cornell-box", real_pbrt("cornell-box"), first_pixel_from_bundle),
+             with_input("veach-mis", real_pbrt("veach-mis"), first_pixel_from_bundle),
+             with_input("classroom", real_pbrt("classroom"), first_pixel_from_bundle),
+             with_input("kitchen", real_pbrt("kitchen"), first_pixel_from_bundle),
+             with_input("crown", real_pbrt("crown"), first_pixel_from_bundle),
+             with_input("emitter-field", emitter_field<write_pbrt>, first_pixel_from_bundle),
+         }},
+        {"render",
+         "Rendering",
+         kErrorColumns,
+         {
+             real_render_case("cornell-box", kSquare, 32),
+             real_render_case("veach-mis", kWide, 32),
+             real_render_case("classroom", kWide, 16),
+             real_render_case("kitchen", kWide, 16),
+             render_case("emitter-field", emitter_field<write_pbrt>, emitter_field<write_mitsuba>, kSquare, 16),
+         }},
+    };
+}
+
+}  // namespace ludus::bench

@@ -1,0 +1,31 @@
+#pragma once
+
+// Generated inputs. Each function writes into `folder`, always the same bytes, and returns the entry file.
+
+#include <filesystem>
+
+#include "large_scenes.h"
+
+namespace ludus::bench {
+
+struct GridStyle {
+    bool quads = false;
+    /// Lists vertices, texture coordinates, normals and faces each in a random order of its own.
+    bool shuffled = false;
+    unsigned groups = 1;
+};
+
+/// A rolling terrain of `side` × `side` cells, with normals and texture coordinates.
+std::filesystem::path write_grid_obj(const std::filesystem::path& folder, unsigned side, GridStyle style);
+std::filesystem::path write_grid_glb(const std::filesystem::path& folder, unsigned side);
+
+/// pbrt scenes of `count` such terrains in rows: each in a binary PLY file, each inline, or each an instance of one.
+std::filesystem::path write_ply_tiles(const std::filesystem::path& folder, unsigned count, unsigned side);
+std::filesystem::path write_inline_tiles(const std::filesystem::path& folder, unsigned count, unsigned side);
+std::filesystem::path write_instanced_tiles(const std::filesystem::path& folder, unsigned count, unsigned side);
+
+/// The same picture for two renderers. Every surface is Lambertian, the one model that they define alike.
+std::filesystem::path write_pbrt(const std::filesystem::path& folder, const test::QuadScene& scene);
+std::filesystem::path write_mitsuba(const std::filesystem::path& folder, const test::QuadScene& scene);
+
+}  // namespace ludus::bench

@@ -1,0 +1,211 @@
+#include <cmath>
+#include <numeric>
+#include <random>
+
+#include <fmt/format.h>
+#include <fmt/os.h>
+
+#include "generators.h"
+#include "ludus/core/file.h"
+
+namespace ludus::bench {
+namespace {
+
+using std::filesystem::path;
+
+struct Vertex {
+    Vec3 position;
+    Vec3 normal;
+    Vec2 uv;
+};
+
+/// Spans the unit square of the xz plane.
+struct Grid {
+    Array<Vertex> vertices;
+    Array<Triangle> triangles;  ///< Two for each cell: (a, b, c) and (a, c, d).
+};
+
+Grid make_grid(unsigned side) {
+    constexpr float kHeight = 0.02F;
+    constexpr float kFrequency = 23;
+    Grid grid;
+    for (unsigned row = 0; row <= side; ++row) {
+        for (unsigned column = 0; column <= side; ++column) {
+            const Vec2 uv = Vec2(column, row) / static_cast<float>(side);
+            const Vec2 sine(std::sin(kFrequency * uv.x), std::sin(kFrequency * uv.y));
+            const Vec2 slope =
+                kHeight * kFrequency * Vec2(std::cos(kFrequency * uv.x) * sine.y, sine.x * std::cos(kFrequency * uv.y));
+            grid.vertices.push_back(
+                {{uv.x, kHeight * sine.x * sine.y, uv.y}, normalize(Vec3(-slope.x, 1, -slope.y)), uv});
+            if (row == side || column == side) continue;
+            const unsigned first = row * (side + 1) + column;
+            grid.triangles.emplace_back(first, first + side + 1, first + side + 2);
+            grid.triangles.emplace_back(first, first + side + 2, first + 1);
+        }
+    }
+    return grid;
+}
+
+// Fisher and Yates's shuffle, since std::shuffle differs between standard libraries.
+Array<unsigned> make_order(std::size_t count, bool shuffled, unsigned seed) {
+    Array<unsigned> order(count);
+    std::ranges::iota(order, 0U);
+    std::mt19937 random(seed);
+    for (std::size_t i = count; shuffled && i > 1; --i) std::swap(order[i - 1], order[random() % i]);
+    return order;
+}
+
+// Writes one line for each vertex, and returns the number, from 1, of each vertex's line.
+template <class WriteLine>
+Array<unsigned> write_lines(const Grid& grid, bool shuffled, unsigned seed, const WriteLine& write_line) {
+    Array<unsigned> numbers(grid.vertices.size());
+    unsigned number = 0;
+    for (const unsigned vertex : make_order(numbers.size(), shuffled, seed)) {
+        write_line(grid.vertices[vertex]);
+        numbers[vertex] = ++number;
+    }
+    return numbers;
+}
+
+// `write_tile` writes the statements of one tile.
+template <class WriteTile>
+path write_tiles(const path& folder, unsigned count, std::string_view definitions, const WriteTile& write_tile) {
+    const auto columns = static_cast<unsigned>(std::ceil(std::sqrt(count)));
+    const path file = folder / "tiles.pbrt";
+    fmt::ostream out = fmt::output_file(file.string());
+    out.print("LookAt 0 {0} 0  {0} 0 {0}  0 1 0\nCamera \"perspective\"\nIntegrator \"path\"\nWorldBegin\n",
+              columns / 2.0);
+    out.print("LightSource \"infinite\" \"rgb L\" [1 1 1]\n{}", definitions);
+    for (unsigned tile = 0; tile < count; ++tile) {
+        out.print("AttributeBegin\nTranslate {} 0 {}\n", tile % columns, tile / columns);
+        write_tile(out, tile);
+        out.print("AttributeEnd\n");
+    }
+    return file;
+}
+
+std::string inline_shape(const Grid& grid) {
+    std::string text = "Shape \"trianglemesh\"\n\"point3 P\" [\n";
+    const auto end = std::back_inserter(text);
+    for (const Vertex& v : grid.vertices) fmt::format_to(end, "{} {} {}\n", v.position.x, v.position.y, v.position.z);
+    text += "]\n\"normal N\" [\n";
+    for (const Vertex& v : grid.vertices) fmt::format_to(end, "{} {} {}\n", v.normal.x, v.normal.y, v.normal.z);
+    text += "]\n\"point2 uv\" [\n";
+    for (const Vertex& v : grid.vertices) fmt::format_to(end, "{} {}\n", v.uv.x, v.uv.y);
+    text += "]\n\"integer indices\" [\n";
+    for (const Triangle& t : grid.triangles) fmt::format_to(end, "{} {} {}\n", t.x, t.y, t.z);
+    return text + "]\n";
+}
+
+std::string binary_ply(const Grid& grid) {
+    std::string bytes = fmt::format("ply\nformat binary_little_endian 1.0\nelement vertex {}\n", grid.vertices.size());
+    for (const char* name : {"x", "y", "z", "nx", "ny", "nz", "u", "v"})
+        bytes += fmt::format("property float {}\n", name);
+    bytes +=
+        fmt::format("element face {}\nproperty list uchar int vertex_indices\nend_header\n", grid.triangles.size());
+    bytes += as_text(bytes_of(grid.vertices));
+    for (const Triangle& triangle : grid.triangles) (bytes += '\3') += as_text(bytes_of(std::span(&triangle, 1)));
+    return bytes;
+}
+
+std::string gltf_json(const Grid& grid) {
+    Bounds bounds;
+    for (const Vertex& vertex : grid.vertices) bounds.grow(vertex.position);
+    const std::size_t vertex_bytes = bytes_of(grid.vertices).size();
+    const std::size_t index_bytes = bytes_of(grid.triangles).size();
+    return fmt::format(
+        R"({{"asset": {{"version": "2.0"}}, "scene": 0, "scenes": [{{"nodes": [0]}}], "nodes": [{{"mesh": 0}}],
+"meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2}}, "indices": 3}}]}}],
+"buffers": [{{"byteLength": {0}}}],
+"bufferViews": [{{"buffer": 0, "byteLength": {1}, "byteStride": 32}}, {{"buffer": 0, "byteOffset": {1}, "byteLength": {2}}}],
+"accessors": [
+{{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": {3}, "min": [0, {5}, 0], "max": [1, {6}, 1]}},
+{{"bufferView": 0, "byteOffset": 12, "componentType": 5126, "type": "VEC3", "count": {3}}},
+{{"bufferView": 0, "byteOffset": 24, "componentType": 5126, "type": "VEC2", "count": {3}}},
+{{"bufferView": 1, "componentType": 5125, "type": "SCALAR", "count": {4}}}]}})",
+        vertex_bytes + index_bytes, vertex_bytes, index_bytes, grid.vertices.size(), 3 * grid.triangles.size(),
+        bounds.lower.y, bounds.upper.y);
+}
+
+}  // namespace
+
+path write_grid_obj(const path& folder, unsigned side, GridStyle style) {
+    const Grid grid = make_grid(side);
+    const path file = folder / "grid.obj";
+    fmt::ostream out = fmt::output_file(file.string());
+    const Array<unsigned> positions = write_lines(grid, style.shuffled, 1, [&](const Vertex& v) {
+        out.print("v {:.6f} {:.6f} {:.6f}\n", v.position.x, v.position.y, v.position.z);
+    });
+    const Array<unsigned> uvs =
+        write_lines(grid, style.shuffled, 2, [&](const Vertex& v) { out.print("vt {:.6f} {:.6f}\n", v.uv.x, v.uv.y); });
+    const Array<unsigned> normals = write_lines(grid, style.shuffled, 3, [&](const Vertex& v) {
+        out.print("vn {:.6f} {:.6f} {:.6f}\n", v.normal.x, v.normal.y, v.normal.z);
+    });
+
+    const std::size_t triangles_per_face = style.quads ? 2 : 1;
+    const Array<unsigned> faces = make_order(grid.triangles.size() / triangles_per_face, style.shuffled, 4);
+    const std::size_t faces_per_group = (faces.size() + style.groups - 1) / style.groups;
+    const auto write_corner = [&](unsigned vertex) {
+        out.print(" {}/{}/{}", positions[vertex], uvs[vertex], normals[vertex]);
+    };
+    for (std::size_t i = 0; i < faces.size(); ++i) {
+        if (i % faces_per_group == 0) out.print("g part{}\n", i / faces_per_group);
+        const std::size_t first = faces[i] * triangles_per_face;
+        out.print("f");
+        for (int corner = 0; corner < 3; ++corner) write_corner(grid.triangles[first][corner]);
+        if (style.quads) write_corner(grid.triangles[first + 1].z);
+        out.print("\n");
+    }
+    return file;
+}
+
+path write_grid_glb(const path& folder, unsigned side) {
+    // "glTF", "JSON" and "BIN", and the length of the file's header with those of its two chunks.
+    constexpr std::uint32_t kMagic = 0x46546C67;
+    constexpr std::uint32_t kJsonChunk = 0x4E4F534A;
+    constexpr std::uint32_t kBinaryChunk = 0x004E4942;
+    constexpr std::uint32_t kHeaderBytes = 28;
+
+    const Grid grid = make_grid(side);
+    std::string json = gltf_json(grid);
+    json.resize((json.size() + 3) / 4 * 4, ' ');
+    const auto json_bytes = static_cast<std::uint32_t>(json.size());
+    const auto binary_bytes =
+        static_cast<std::uint32_t>(bytes_of(grid.vertices).size() + bytes_of(grid.triangles).size());
+    const path file = folder / "grid.glb";
+    OutputFile out(file);
+    out.append(bytes_of(std::array{kMagic, 2U, kHeaderBytes + json_bytes + binary_bytes, json_bytes, kJsonChunk}));
+    out.append(bytes_of(json));
+    out.append(bytes_of(std::array{binary_bytes, kBinaryChunk}));
+    out.append(bytes_of(grid.vertices));
+    out.append(bytes_of(grid.triangles));
+    out.commit();
+    return file;
+}
+
+path write_ply_tiles(const path& folder, unsigned count, unsigned side) {
+    Grid grid = make_grid(side);
+    return write_tiles(folder, count, "", [&](fmt::ostream& out, unsigned tile) {
+        // No two files are alike, or a reader could get by with one.
+        for (Vertex& vertex : grid.vertices) vertex.position.y += 1e-4F;
+        const std::string name = fmt::format("tile{}.ply", tile);
+        write_file(folder / name, bytes_of(binary_ply(grid)));
+        out.print("Shape \"plymesh\" \"string filename\" \"{}\"\n", name);
+    });
+}
+
+path write_inline_tiles(const path& folder, unsigned count, unsigned side) {
+    // Each has a size of its own, so that none is a copy of another.
+    return write_tiles(folder, count, "", [&](fmt::ostream& out, unsigned tile) {
+        out.print("{}", inline_shape(make_grid(side + tile)));
+    });
+}
+
+path write_instanced_tiles(const path& folder, unsigned count, unsigned side) {
+    const std::string object = fmt::format("ObjectBegin \"tile\"\n{}ObjectEnd\n", inline_shape(make_grid(side)));
+    return write_tiles(folder, count, object, [](fmt::ostream& out, unsigned tile) {
+        out.print("Rotate {} 0 1 0\nObjectInstance \"tile\"\n", tile % 360);
+    });
+}
+
+}  // namespace ludus::bench

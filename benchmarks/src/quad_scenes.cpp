@@ -1,0 +1,74 @@
+#include <fmt/format.h>
+#include <fmt/os.h>
+
+#include "generators.h"
+
+namespace ludus::bench {
+namespace {
+
+using std::filesystem::path;
+
+std::string spaced(const DVec3& v) { return fmt::format("{} {} {}", v.x, v.y, v.z); }
+
+void write_obj(const path& file, const test::QuadObject& object) {
+    fmt::ostream out = fmt::output_file(file.string());
+    for (const test::Quad& quad : object.quads) {
+        for (const DVec3& corner : quad) out.print("v {}\n", spaced(corner));
+    }
+    for (std::size_t i = 0; i < 4 * object.quads.size(); i += 4)
+        out.print("f {} {} {} {}\n", i + 1, i + 2, i + 3, i + 4);
+}
+
+}  // namespace
+
+path write_pbrt(const path& folder, const test::QuadScene& scene) {
+    const path file = folder / "scene.pbrt";
+    fmt::ostream out = fmt::output_file(file.string());
+    out.print("Scale -1 1 1\nLookAt {}  {}  0 1 0\n", spaced(scene.eye), spaced(scene.target));
+    out.print("Camera \"perspective\" \"float fov\" {}\nIntegrator \"path\"\nWorldBegin\n", scene.vertical_fov_degrees);
+    for (const test::QuadObject& object : scene.objects) {
+        out.print("AttributeBegin\nMaterial \"diffuse\" \"rgb reflectance\" [{}]\n", spaced(object.color));
+        if (object.emits()) out.print("AreaLightSource \"diffuse\" \"rgb L\" [{}]\n", spaced(object.radiance));
+        out.print("Shape \"trianglemesh\" \"point3 P\" [\n");
+        for (const test::Quad& quad : object.quads) {
+            for (const DVec3& corner : quad) out.print("{}\n", spaced(corner));
+        }
+        out.print("] \"integer indices\" [\n");
+        for (std::size_t i = 0; i < 4 * object.quads.size(); i += 4)
+            out.print("{0} {1} {2} {0} {2} {3}\n", i, i + 1, i + 2, i + 3);
+        out.print("]\nAttributeEnd\n");
+    }
+    return file;
+}
+
+path write_mitsuba(const path& folder, const test::QuadScene& scene) {
+    const path file = folder / "scene.xml";
+    fmt::ostream out = fmt::output_file(file.string());
+    out.print(R"(<scene version="3.0.0">
+<integrator type="path"><integer name="max_depth" value="$max_depth"/></integrator>
+<sensor type="perspective">
+  <float name="fov" value="{}"/><string name="fov_axis" value="y"/>
+  <transform name="to_world"><lookat origin="{}" target="{}" up="0 1 0"/></transform>
+  <sampler type="independent"><integer name="sample_count" value="$spp"/></sampler>
+  <film type="hdrfilm">
+    <integer name="width" value="$resx"/><integer name="height" value="$resy"/><rfilter type="box"/>
+  </film>
+</sensor>
+)",
+              scene.vertical_fov_degrees, spaced(scene.eye), spaced(scene.target));
+    for (const test::QuadObject& object : scene.objects) {
+        write_obj(folder / (object.name + ".obj"), object);
+        out.print(
+            R"(<shape type="obj"><string name="filename" value="{}.obj"/><boolean name="face_normals" value="true"/>
+  <bsdf type="twosided"><bsdf type="diffuse"><rgb name="reflectance" value="{}"/></bsdf></bsdf>
+)",
+            object.name, spaced(object.color));
+        if (object.emits())
+            out.print(R"(<emitter type="area"><rgb name="radiance" value="{}"/></emitter>)", spaced(object.radiance));
+        out.print("</shape>\n");
+    }
+    out.print("</scene>\n");
+    return file;
+}
+
+}  // namespace ludus::bench
