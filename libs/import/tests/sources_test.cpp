@@ -1,0 +1,187 @@
+#include <charconv>
+#include <cmath>
+#include <random>
+
+#include <catch2/catch_test_macros.hpp>
+#include <libdeflate.h>
+#include <zip.h>
+
+#include "import_fixture.h"
+#include "text/numbers.h"
+
+namespace ludus {
+namespace {
+
+namespace fs = std::filesystem;
+using test::Scratch;
+
+const std::string kTriangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+
+// The name of the file that is found, or the message.
+std::string look_up(Resolver& files, std::string_view reference) {
+    Diagnostics log;
+    const Result<SourcePtr> file = files.find(reference, *files.entry(), {}, log);
+    return file ? (*file)->name() : file.error().message;
+}
+
+std::string gzip(std::string_view text) {
+    std::string packed(text.size() + 64, '\0');
+    libdeflate_compressor* compressor = libdeflate_alloc_compressor(1);
+    packed.resize(libdeflate_gzip_compress(compressor, text.data(), text.size(), packed.data(), packed.size()));
+    libdeflate_free_compressor(compressor);
+    return packed;
+}
+
+fs::path zip(const fs::path& path, const std::vector<test::FixtureFile>& files) {
+    zip_t* archive = zip_open(path.c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr);
+    for (const auto& [name, content] : files) {
+        zip_file_add(archive, name.c_str(), zip_source_buffer(archive, content.data(), content.size(), 0), 0);
+    }
+    zip_close(archive);
+    return path;
+}
+
+template <class Number>
+std::optional<Number> read_whole(std::string text, std::size_t padding) {
+    const std::size_t size = text.size();
+    text.append(padding, ' ');
+    const char* cursor = text.data();
+    Number value = 0;
+    const bool is_read = read_number(cursor, text.data() + text.size(), value);
+    return is_read && cursor == text.data() + size ? std::optional(value) : std::nullopt;
+}
+
+TEST_CASE("references are found as their authors meant them, and never outside the root") {
+    const Scratch scratch;
+    for (const char* name : {"root/tex/Wood.png", "root/old/tex/rope.png", "root/new/rope.png", "root/models/a b.ply",
+                             "root/models/é.png", "root/Twin.png", "root/twin.png", "outside.png"}) {
+        scratch.write(name, name);
+    }
+    fs::create_symlink(scratch / "outside.png", scratch / "root/models/out.png");
+    fs::create_symlink(scratch.path(), scratch / "root/models/up");
+    fs::create_symlink(scratch / "root/tex", scratch / "root/models/in");
+    Resolver files = unwrap(Resolver::open(scratch.write("root/models/a.obj", kTriangle), scratch / "root"));
+
+    const std::vector<std::pair<std::string, std::string>> cases = {
+        {R"(..\\TEX\wood.PNG)", "../tex/Wood.png"},
+        {"\"a b.ply\"", "a b.ply"},
+        {"a%20b.ply", "a b.ply"},
+        {"\xE9.png", "é.png"},
+        {"in/Wood.png", "in/Wood.png"},
+        {"wood.png", "../tex/Wood.png"},
+        {R"(C:\art\tex\rope.png)", "../old/tex/rope.png"},
+        {R"(\\server\share\new\rope.png)", "../new/rope.png"},
+        {"file:///home/me/a%20b.ply", "a b.ply"},
+        {"/home/me/rope.png", "could mean any of"},
+        {"../TWIN.png", "could mean any of '../Twin.png', '../twin.png'"},
+        {"../../outside.png", "--root"},
+        {scratch / "outside.png", "--root"},
+        {"out.png", "--root"},
+        {"up/outside.png", "--root"},
+        {"https://example.invalid/Wood.png", "nothing is fetched"},
+        {"b/a b.ply", "was not found"},
+    };
+    for (const auto& [reference, expected] : cases) {
+        const std::string found = look_up(files, reference);
+        INFO(reference << " gave " << found);
+        CHECK((found.starts_with('\'') ? found.contains(expected) : found == expected));
+    }
+}
+
+TEST_CASE("an entry may be a folder, an archive, a gzip file, UTF-16 or a link") {
+    const Scratch scratch;
+    const std::string scene = "mtllib m.mtl\nusemtl m\n" + kTriangle;
+    std::string wide = "\xFF\xFE";
+    for (const char letter : scene) wide += {letter, '\0'};
+    scratch.write("pack/inner/m.mtl", "newmtl m");
+    scratch.write("pack/inner/parts/deeper.obj", "");
+    fs::create_symlink(scratch.write("pack/inner/a.obj", scene), scratch / "link.obj");
+
+    for (const fs::path& entry :
+         {scratch / "pack", scratch / "link.obj", scratch.write("pack/inner/wide.txt", wide),
+          scratch.write("pack/inner/a.gz", gzip(scene.substr(0, 30)) + gzip(scene.substr(30))),
+          zip(scratch / "a.zip",
+              {{"__MACOSX/._a.obj", ""}, {"../b.obj", ""}, {"p/a.obj", scene}, {"p\\M.mtl", "newmtl m"}})}) {
+        const test::Imported imported = test::import_path(entry);
+        INFO(entry << imported.messages());
+        CHECK((imported.is_clean() && imported.scene.meshes.size() == 1));
+    }
+    CHECK(test::import_path(zip(scratch / "b.zip", {{"a.obj", scene}, {"b.glb", ""}})).says("'a.obj', 'b.glb'"));
+    CHECK(test::import_path(scratch.write("cut.zip", scratch.read("a.zip").substr(0, 50))).says("truncated"));
+    CHECK(test::import_path(scratch.write("cut.gz", gzip(scene).substr(0, 30))).says("truncated"));
+}
+
+TEST_CASE("inputs have their digests, and a change is noticed") {
+    const Scratch scratch;
+    const std::string content = kTriangle + std::string(2 * kDigestBlockBytes + 5, '\n');
+    scratch.write("LICENSE.md", "");
+    Resolver files = unwrap(Resolver::open(scratch.write("a/a.obj", content), scratch.path()));
+    Bytes part(kDigestBlockBytes + 9);
+    files.entry()->read(kDigestBlockBytes - 4, part);
+    CHECK(files.inputs().at(0).digest == content_digest(bytes_of(content)));
+    CHECK(files.licence()->name() == "../LICENSE.md");
+
+    scratch.write("a/a.obj", kTriangle);
+    CHECK(guarded([&] { return files.inputs(); }).error().code == code::kSourceChanged);
+}
+
+TEST_CASE("formats are told by content") {
+    const std::vector<std::array<std::string, 3>> cases = {
+        {"a.pbrt", "# a\rv 0 0 0", "obj"},
+        {"a.obj", "\xEF\xBB\xBFLookAt 0", "pbrt"},
+        {"a.json", R"({"format": "ludus.scene"})", "luscene"},
+        {"a.obj", "#" + std::string(5000, '-'), "obj"},
+        {"a.obj", "Exported by hand\nv 0 0 0", "obj"},
+        {"a.glb", "version https://git-lfs.github.com/spec/v1", "git lfs pull"},
+        {"a.obj", "Kaydara FBX Binary", "an FBX file"},
+        {"a.obj", "", "is empty"},
+        {"a.obj", "hello\n", "is not a"},
+    };
+    for (const auto& [name, content, expected] : cases) {
+        const ByteSpan bytes = bytes_of(content);
+        const auto format = detect_format(*memory_source(name, Bytes(bytes.begin(), bytes.end())));
+        INFO(content);
+        CHECK((format ? to_string(*format) == expected : format.error().message.contains(expected)));
+    }
+}
+
+TEST_CASE("numbers are read in every spelling, with or without room for the quick path") {
+    const std::vector<std::pair<std::string, float>> cases = {{"+1", 1},
+                                                              {"-.5", -0.5F},
+                                                              {"5.", 5},
+                                                              {"1e+005", 1e5F},
+                                                              {"3.5e-047", 0},
+                                                              {"1e39", kInfinity},
+                                                              {"0x1.8p1", 3},
+                                                              {"16777217", 16777216.0F},
+                                                              {"16777217.000000001", 16777218.0F},
+                                                              {"-1.#INF00e+000", -kInfinity},
+                                                              {"123456789.5", 123456789.5F}};
+    for (const std::size_t padding : {0U, 32U}) {
+        for (const auto& [text, value] : cases) CHECK(read_whole<float>(text, padding) == value);
+        for (const char* text : {"nan", "-nan(ind)", "1.#QNAN", "-1.#IND00"})
+            CHECK(std::isnan(read_whole<float>(text, padding).value_or(0)));
+        for (const char* text : {"", "-", ".", "+-1", "e5"}) CHECK(!read_whole<float>(text, padding));
+        CHECK((read_whole<int>("-123456789", padding) == -123456789 && !read_whole<int>("2147483648", padding)));
+        CHECK(!read_whole<unsigned>("-1", padding));
+    }
+}
+
+TEST_CASE("decimals are rounded as the standard library rounds them") {
+    std::mt19937 random(1);
+    std::string wrong;
+    for (int i = 0; i < 50'000; ++i) {
+        std::string text(1 + random() % 20, '0');
+        for (char& digit : text) digit = static_cast<char>('0' + random() % 10);
+        text.insert(random() % (text.size() + 1), ".").insert(0, random() % 2, '-');
+        float narrow = 0;
+        double wide = 0;
+        std::from_chars(text.data(), text.data() + text.size(), narrow);
+        std::from_chars(text.data(), text.data() + text.size(), wide);
+        if (read_whole<float>(text, 32) != narrow || read_whole<double>(text, 32) != wide) wrong = text;
+    }
+    CHECK(wrong == "");
+}
+
+}  // namespace
+}  // namespace ludus
