@@ -106,6 +106,13 @@ TEST_CASE("equal corners are welded, also where a group is resumed or a position
     CHECK((meshes[1].triangles == Array<Triangle>{{0, 1, 2}, {0, 2, 3}} && meshes[1].normals.empty()));
 }
 
+TEST_CASE("an index that begins as the one before it is read whole") {
+    std::string text = kSquare;
+    for (int i = 1; i <= 12; ++i) text += "vt " + std::to_string(i) + "\n";
+    const Fixture fixture("a.obj", text + "f 1/12 2/2 -1/-1\n");
+    CHECK((fixture.scene.meshes.at(0).uv0 == Array<Vec2>{{12, 1}, {2, 1}, {12, 1}}));
+}
+
 TEST_CASE("a smoothing group reaches across materials, and no further") {
     const std::string roof = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nvt 0 0\ns 1\nf 1/1 2/1 3/1\n";
     CHECK(

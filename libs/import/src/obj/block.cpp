@@ -21,6 +21,13 @@ const char* after_blanks(const char* cursor) {
     return cursor;
 }
 
+// Whether the number at `text` is `number` again. False for one that is longer than a word.
+bool repeats(std::string_view number, const char* text) {
+    if (number.size() > digits::kPerWord) return false;
+    const std::uint64_t difference = digits::word_at(number.data()) ^ digits::word_at(text);
+    return difference << 8 * (digits::kPerWord - number.size()) == 0 && !digits::is_digit(text[number.size()]);
+}
+
 // Each read_ function takes the text after its keyword. It returns the line's end, or null if it has added nothing.
 class RecordReader {
 public:
@@ -104,9 +111,23 @@ private:
 
     // v, v/vt, v//vn or v/vt/vn, and also "v/" and "v//".
     [[gnu::always_inline]] bool read_corner(const char*& cursor, Corner& corner) const {
+        const char* start = cursor;
         if (!read_index(cursor, block_.positions, corner.position)) return false;
-        if (*cursor == '/' && *++cursor != '/') read_index(cursor, block_.uvs, corner.uv);
-        if (*cursor == '/') read_index(++cursor, block_.normals, corner.normal);
+        const std::string_view first(start, cursor);
+        // Many exporters write 7/7/7. To see that the digits repeat is quicker than to read them.
+        const auto read_next = [&] [[gnu::always_inline]] (const auto& earlier, std::uint32_t& index) {
+            if (corner.position <= kMaxElements && repeats(first, cursor)) {
+                index = corner.position;
+                cursor += first.size();
+            } else {
+                read_index(cursor, earlier, index);
+            }
+        };
+        if (*cursor == '/' && *++cursor != '/') read_next(block_.uvs, corner.uv);
+        if (*cursor == '/') {
+            ++cursor;
+            read_next(block_.normals, corner.normal);
+        }
         return is_whitespace(*cursor);
     }
 

@@ -22,6 +22,12 @@ inline constexpr unsigned kPerWord = 8;
 
 [[nodiscard]] constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
+[[nodiscard]] inline std::uint64_t word_at(const char* text) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, text, sizeof word);
+    return word;
+}
+
 struct Run {
     std::uint64_t value;
     unsigned length;
@@ -29,9 +35,7 @@ struct Run {
 
 /// The digits with which the eight bytes at `text` begin.
 [[nodiscard]] inline Run leading(const char* text) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, text, sizeof word);
-    word ^= 0x3030303030303030U;
+    std::uint64_t word = word_at(text) ^ 0x3030303030303030U;
     const std::uint64_t above_nine = ((word + 0x7676767676767676U) | word) & 0x8080808080808080U;
     const auto length = static_cast<unsigned>(std::countr_zero(above_nine)) / 8;
     // Shifts the other bytes out, in two steps because all 64 bits may have to go.
