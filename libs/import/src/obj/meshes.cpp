@@ -141,14 +141,6 @@ void gather_positions(const Model& model, std::span<const Vertex> vertices, cons
     }
 }
 
-// Corners share a generated normal if they have the same position index and smoothing group. Without texture
-// coordinates or colours, such corners are one vertex already.
-void gather_smoothing_keys(std::span<const Vertex> vertices, ir::Mesh& mesh) {
-    if (mesh.uv0.empty() && mesh.colors.empty()) return;
-    gather(vertices, mesh.smoothing_keys,
-           [](const Corner& corner) { return std::uint64_t{corner.normal} << 32U | corner.position; });
-}
-
 // Some scanners write bytes. White that stands for a missing colour stays as it is.
 bool scale_byte_colors(std::span<Vec4> colors) {
     constexpr float kMostOfByte = 255;
@@ -200,7 +192,6 @@ Geometry build_meshes(Model& model, const std::string& file, Diagnostics& log, P
         constexpr Vec2 kLowerLeft(0, 1);
         lacks_some_uvs[i] =
             gather_optional<Vec2>(lists[i].vertices, &Corner::uv, model.uvs.span(), kLowerLeft, meshes[i].uv0);
-        if (model.meshes[i].normals == Normals::Smooth) gather_smoothing_keys(lists[i].vertices, meshes[i]);
     });
     model.uvs.release();
 
