@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "ludus/app/console.h"
+#include "ludus/cook/export_glb.h"
 #include "ludus/cook/export_obj.h"
 #include "ludus/cook/inspect.h"
 
@@ -19,6 +20,7 @@ struct Exporter {
 };
 
 constexpr std::array kExporters{
+    Exporter{".glb", export_glb},
     Exporter{".obj", export_obj},
 };
 

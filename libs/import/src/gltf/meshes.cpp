@@ -102,7 +102,7 @@ Index Meshes::add_mesh(JsonValue description, std::string label, const PosedMesh
     const auto index = static_cast<Index>(primitives_.size());
     const auto [first_user, is_first] = mesh_by_positions_.try_emplace(positions, index);
     if (!is_first) primitive.shares_vertices = primitives_[first_user->second].shares_vertices = true;
-    document_.charge(cost_of(primitive));
+    document_.charge(sizeof(Primitive) + cost_of(primitive));
     primitives_.push_back(std::move(primitive));
     mesh_by_geometry_.emplace(std::move(key), index);
     return index;
@@ -112,7 +112,8 @@ Placement Meshes::add_object(const PosedMesh& posed) {
     ir::Scene& scene = document_.job.scene;
     const JsonValue description = document_.meshes[posed.mesh];
     const std::vector<JsonValue> primitives = list(description, "primitives");
-    const std::string name(scene.text(document_.name_of(description)));
+    const StringRef label = document_.name_of(description);
+    const std::string name(scene.text(label));
     std::vector<Part> parts;
     for (std::size_t i = 0; i < primitives.size(); ++i) {
         document_.or_lose_geometry([&] {
@@ -123,7 +124,8 @@ Placement Meshes::add_object(const PosedMesh& posed) {
             if (mesh != kNone) parts.push_back({.mesh = mesh, .material = look.material, .inside = look.inside});
         });
     }
-    Placement result{.object = parts.empty() ? kNone : scene.add_object(name, parts)};
+    Placement result{.object = parts.empty() ? kNone : scene.add_object({}, parts)};
+    if (result.object != kNone) scene.objects.back().name = label;
     if (posed.skin != kNone) result.to_world[3] = skin(posed.skin).origin;
     return result;
 }

@@ -1,0 +1,28 @@
+#include "ludus/cook/export_glb.h"
+
+#include "output/glb/lights_and_cameras.h"
+#include "output/glb/meshes.h"
+
+namespace ludus {
+
+Result<> export_glb(const Bundle& bundle, const std::filesystem::path& path, Diagnostics& log, Progress& progress) {
+    return guarded([&] {
+        glb::Asset asset(bundle, {path.filename().string()}, log);
+        glb::Textures textures(asset);
+        const std::vector<Index> meshes = add_meshes(asset, textures, progress);
+        textures.add_images(progress);
+
+        glb::NodeTree nodes(asset);
+        add_cameras(asset, nodes);
+        add_lights(asset, nodes);
+        for (const Placement& placement : asset.tables.placements) {
+            if (meshes[placement.object] == kNone) continue;
+            nodes.attach(glb::NodeTree::Mesh, meshes[placement.object], placement.node, placement.to_world,
+                         asset.tables.objects[placement.object].name);
+        }
+        nodes.finish();
+        asset.write(path);
+    });
+}
+
+}  // namespace ludus
