@@ -98,7 +98,11 @@ Vec3 read_intensity(const ImportJob& job, const Statement& light, std::string_vi
     light.ignore({"nsamples", "samples"});  // pbrt-v3's.
     const Vec3 color = read_color(job, light, name, ColorUse::Light, to_rec709(Vec3(1), light.color_space));
     // In pbrt-v3 the scale is a colour.
-    return color * read_color(job, light, "scale", ColorUse::Coefficient, Vec3(1));
+    const Vec3 intensity = color * read_color(job, light, "scale", ColorUse::Coefficient, Vec3(1));
+    if (!std::isfinite(luminance(intensity))) {
+        fail(code::kMalformedInput, light.location(), light.title() + " is brighter than a number can hold");
+    }
+    return intensity;
 }
 
 void add_light(const ImportJob& job, const Statement& statement, const Affine& world) {

@@ -13,6 +13,8 @@ namespace {
 
 // Splits a head of hair into enough meshes to keep every core busy.
 constexpr std::size_t kCurvesPerMesh = 8192;
+// Each is a line of text that becomes up to 250 KB of triangles.
+constexpr std::size_t kMaxQuadrics = 1 << 16;
 
 [[noreturn]] void refuse(const Statement& statement, std::string_view cause) {
     fail(code::kMalformedInput, statement.location(), fmt::format("{} {}", statement.title(), cause));
@@ -127,6 +129,10 @@ float read_radius(const Statement& statement) {
 template <class Quadric>
 Index ShapeReader::share(const QuadricKey& key, const Place& place, const Quadric& quadric) {
     const auto [found, is_new] = quadrics_.try_emplace(key, kNone);
+    if (quadrics_.size() > kMaxQuadrics) {
+        fail(code::kLimitExceeded, place.location(),
+             fmt::format("over {} quadrics differ in more than size", kMaxQuadrics));
+    }
     if (is_new) found->second = ir::append(geometries_, {key.first, place, quadric});
     return found->second;
 }

@@ -15,6 +15,7 @@ namespace ludus::pbrt {
 namespace {
 
 constexpr std::size_t kMaxTextureDepth = 256;
+constexpr std::uint64_t kMaxBakedBytes = 2ULL << 30U;
 
 /// pbrt reads an alpha channel only from an RGBA PNG, an EXR or a QOI.
 bool pbrt_sees_alpha(const SourcePtr& file) {
@@ -199,6 +200,8 @@ ColorInput Textures::image_map(const Statement& texture, Kind kind, float outer_
 }
 
 Index Textures::baked_image(const Statement& texture, Bytes pfm) {
+    baked_bytes_ += pfm.size();
+    if (baked_bytes_ > kMaxBakedBytes) fail(code::kLimitExceeded, texture.location(), "baked textures pass 2 GiB");
     const std::string name =
         fmt::format("{}#{}-{}.pfm", texture.place.file->name(), texture.type, job_.scene.images.size());
     return job_.scene.add_image({name, memory_source(name, std::move(pfm)), texture.location()});

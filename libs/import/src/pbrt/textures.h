@@ -60,6 +60,7 @@ private:
     const Description& description_;
     std::map<std::pair<Index, Kind>, ColorInput> converted_;
     std::vector<Index> converting_;
+    std::uint64_t baked_bytes_ = 0;
     std::vector<TextureProjection> projections_;
     std::unordered_map<Index, Index> projection_by_expression_;
 };
