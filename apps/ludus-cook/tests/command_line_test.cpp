@@ -1,0 +1,84 @@
+#include <array>
+
+#include <catch2/catch_test_macros.hpp>
+#include <fmt/format.h>
+#include <sys/wait.h>
+
+#include "scratch.h"
+
+namespace ludus {
+namespace {
+
+struct Run {
+    std::string_view arguments;
+    int status;
+    std::string_view output;   ///< A part of standard output. If empty, there must be none.
+    std::string_view message;  ///< A part of standard error.
+    std::string_view before{};  ///< A shell command.
+};
+
+// In order: later runs read what earlier ones wrote.
+constexpr auto kRuns = std::to_array<Run>({
+    {"--help", 0, "Examples:\n  ludus-cook import", ""},
+    {"import --help", 0, "--keep-coordinates", ""},
+    {"--version", 0, "ludus-cook 0.", ""},
+
+    {"", 2, "", "command"},
+    {"bake a.obj out", 2, "", "bake"},
+    {"import", 2, "", "ENTRY"},
+    {"import a.obj", 2, "", "OUT_DIR"},
+    {"import a.obj out --fast", 2, "", "--fast"},
+    {"import a.obj out --workers -1", 2, "", "--workers"},
+    {"import a.obj out --workers many", 2, "", "--workers"},
+    {"import a.obj out --profile tiny", 2, "", "--profile"},
+    {"export out a.stl", 2, "", ".obj"},
+
+    {"import a.obj --dry-run", 0, R"("dry_run": true)", ""},
+    {"import a.obj unused --dry-run", 0, R"("status": "complete")", ""},
+    {"import a.obj out", 0, "Imported a.obj (obj)\n  1 triangle", ""},
+    {"obj a.obj out --workers 0 --profile full --strict", 0, "out/scene.luscn", ""},
+    {"pbrt part.pbrt part --workers 7", 0, "The import of part.pbrt is incomplete", "gone.ply"},
+
+    {"import none.obj unused", 1, "", "none.obj"},
+    {"import bad.obj out", 1, "", "bad.obj:2"},
+    {"import bad.obj --dry-run", 1, R"("status": "failed")", "bad.obj:2"},
+    {"gltf a.obj out", 1, "", "a.obj"},
+    {"import part.pbrt out --strict", 1, "", "STRICT_REFUSED"},
+    {"import a.obj out --environment none.exr", 1, "", "none.exr"},
+    {"import a.obj a.obj", 1, "", "WRITE_FAILED"},
+    {"import part.pbrt out", 1, "", "WRITE_FAILED", "ulimit -f 1;"},
+
+    {"inspect out/scene.luscn", 0, "1 triangle", ""},
+    {"inspect out --json", 0, R"("triangles": 1,)", ""},
+    {"inspect a.obj", 1, "", "not a Ludus bundle"},
+    {"inspect cut.luscn", 1, "", "BUNDLE_DAMAGED", "head -c 999 out/scene.luscn > cut.luscn;"},
+    {"export cut.luscn unused.obj", 1, "", "BUNDLE_DAMAGED"},
+    {"export out/scene.luscn unused/flat.obj", 1, "", "WRITE_FAILED"},
+    {"export out/scene.luscn flat.OBJ", 0, "flat.OBJ", ""},
+});
+
+TEST_CASE("ludus-cook's exit status and streams follow what happened") {
+    const test::Scratch folder;
+    folder.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    folder.write("bad.obj", "v 0 0 0\nf 1 2 3\n");
+    folder.write("part.pbrt", R"(WorldBegin Shape "sphere" Shape "plymesh" "string filename" "gone.ply")");
+    for (const Run& run : kRuns) {
+        const std::string command = fmt::format("cd '{}'; {} env -i '{}' {} >stdout 2>stderr", folder.path().string(),
+                                                run.before, LUDUS_COOK, run.arguments);
+        const int status = std::system(command.c_str());  // NOLINT(bugprone-command-processor)
+        const std::string output = folder.read("stdout");
+        const std::string messages = folder.read("stderr");
+        CAPTURE(run.arguments, output, messages);
+        CHECK(WIFEXITED(status));
+        CHECK(WEXITSTATUS(status) == run.status);
+        CHECK((run.output.empty() ? output.empty() : output.contains(run.output)));
+        CHECK(messages.contains(run.message));
+        CHECK(!messages.contains('\r'));
+    }
+    CHECK(!exists(folder / "unused"));
+    CHECK(!exists(folder / "unused.obj"));
+    CHECK(folder.read("flat.OBJ").contains("\nf 1 2 3\n"));
+}
+
+}  // namespace
+}  // namespace ludus
