@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "ludus/core/parallel.h"
 #include "output/describe.h"
 #include "output/output_folder.h"
 #include "stages/stages.h"
@@ -13,29 +12,9 @@
 namespace ludus {
 namespace {
 
-// What the images being decoded may hold together, however many threads there are.
-constexpr std::uint64_t kImageMemory = std::uint64_t{768} << 20U;
-
 constexpr std::string_view kNoLicence =
     "No licence file was found with the source of this scene.\n"
     "Cooking grants no rights: the source's own terms apply to this bundle.\n";
-
-void run_tasks(CookJob& job, std::string stage, std::vector<OrderedTask> tasks) {
-    std::uint64_t work = 0;
-    std::uint64_t largest = 0;
-    for (OrderedTask& task : tasks) {
-        work += task.work;
-        largest = std::max(largest, task.memory);
-        task.run = [&job, units = task.work, run = std::move(task.run)] {
-            Finish finish = run();
-            job.progress.advance(units);
-            return finish;
-        };
-    }
-    job.progress.begin(std::move(stage), work);
-    // More than a task for each thread and one being written would only wait in memory for the disk.
-    run_in_order(tasks, largest == 0 ? 0 : std::min(kImageMemory, (thread_count() + 1) * largest));
-}
 
 // Images and meshes share one queue, so that the threads that one large image leaves idle prepare meshes.
 std::vector<OrderedTask> image_and_mesh_tasks(CookJob& job) {

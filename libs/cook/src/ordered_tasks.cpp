@@ -14,6 +14,8 @@ namespace {
 
 // Less than this takes about as long as starting a thread.
 constexpr std::uint64_t kWorkPerThread = std::uint64_t{256} << 10U;
+// One under way and one done keep a thread busy. More would only wait in memory for the disk.
+constexpr std::size_t kTasksPerThread = 2;
 
 Finish run_deferring_failure(const OrderedTask& task) {
     try {
@@ -27,8 +29,8 @@ Finish run_deferring_failure(const OrderedTask& task) {
 // are ready.
 class Queue {
 public:
-    Queue(std::span<const OrderedTask> tasks, std::uint64_t memory_limit)
-        : tasks_(tasks), memory_limit_(memory_limit), ready_(tasks.size()) {}
+    Queue(std::span<const OrderedTask> tasks, std::uint64_t memory_limit, std::size_t threads)
+        : tasks_(tasks), memory_limit_(memory_limit), window_(kTasksPerThread * threads), ready_(tasks.size()) {}
 
     void work() {
         std::unique_lock lock(mutex_);
@@ -52,7 +54,7 @@ private:
 
     [[nodiscard]] bool next_fits() const {
         const std::uint64_t needed = tasks_[started_].memory;
-        return needed == 0 || memory_ == 0 || memory_ + needed <= memory_limit_;
+        return needed == 0 || memory_ == 0 || (memory_ + needed <= memory_limit_ && started_ - finished_ < window_);
     }
 
     void finish_ready(std::unique_lock<std::mutex>& lock) {
@@ -73,6 +75,7 @@ private:
 
     std::span<const OrderedTask> tasks_;
     std::uint64_t memory_limit_;
+    std::size_t window_;
     std::mutex mutex_;
     std::condition_variable changed_;
     std::vector<Finish> ready_;
@@ -87,13 +90,16 @@ private:
 void run_in_order(std::span<const OrderedTask> tasks, std::uint64_t memory_limit) {
     std::uint64_t work = 0;
     for (const OrderedTask& task : tasks) work += task.work;
-    Queue queue(tasks, memory_limit);
-    if (const std::uint64_t useful = std::min<std::uint64_t>(tasks.size(), work / kWorkPerThread); useful <= 1) {
+    // Even asking for the number of threads starts TBB, which a small job does without.
+    const std::uint64_t useful = std::min<std::uint64_t>(tasks.size(), work / kWorkPerThread);
+    const std::size_t threads = useful <= 1 ? 1 : std::min<std::uint64_t>(useful, thread_count());
+    Queue queue(tasks, memory_limit, threads);
+    if (threads == 1) {
         queue.work();
     } else {
         // Not isolated, unlike parallel_for: a thread that runs out of tasks helps with the loops inside the others.
         tbb::task_group group;
-        for (std::uint64_t i = 1; i < std::min<std::uint64_t>(useful, thread_count()); ++i) {
+        for (std::size_t i = 1; i < threads; ++i) {
             group.run([&] { queue.work(); });
         }
         group.run_and_wait([&] { queue.work(); });

@@ -118,7 +118,9 @@ Values measure(const Bundle& bundle, const test::Scratch& folder) {
     return values;
 }
 
-bool is_close(double value, double wanted) { return std::abs(value - wanted) <= 1e-4 * std::max(1.0, std::abs(wanted)); }
+bool is_close(double value, double wanted) {
+    return std::abs(value - wanted) <= 1e-4 * std::max(1.0, std::abs(wanted));
+}
 
 void check_case(const fs::path& source) {
     const JsonDocument document(as_text(InputFile(source / "expect.json").read_all()), "expect.json");

@@ -77,7 +77,8 @@ TEST_CASE("Outputs are the same bytes on any number of threads, and from any fol
             REQUIRE(refusal(cook_quietly(scene, folder / "out")).empty());
             Progress progress;
             Diagnostics log;
-            REQUIRE(export_obj(unwrap(Bundle::open(folder / "out/scene.luscn")), folder / "out/flat.obj", log, progress));
+            REQUIRE(
+                export_obj(unwrap(Bundle::open(folder / "out/scene.luscn")), folder / "out/flat.obj", log, progress));
         });
         return contents(folder / "out");
     };
@@ -109,7 +110,8 @@ TEST_CASE("The report tells of the inputs, the counts and the status") {
     CHECK(json.at("source").at("images").integer() == 6);
     CHECK(json.at("cooked").at("images").integer() == 4);
     CHECK(json.at("cooked").at("triangles").integer() == 21);
-    CHECK(json.at("inputs").elements().back().at("digest").string() == contents(write_scene(folder, "b/", 1).parent_path()).at("scene.obj"));
+    CHECK(json.at("inputs").elements().back().at("digest").string() ==
+          contents(write_scene(folder, "b/", 1).parent_path()).at("scene.obj"));
     CHECK(json.at("camera").at("framed").boolean());
     CHECK(report.diagnostics.count(code::kTextureUnreadable) >= 2);
     CHECK(report.bundle_bytes == fs::file_size(folder / "out/scene.luscn"));

@@ -46,7 +46,9 @@ struct Builder {
         return scene.add_texture(node);
     }
     Index sky(Index sky_image, SkyMapping mapping) {
-        return ir::append(scene.lights, {.kind = LightKind::Environment, .mapping = mapping, .intensity = Vec3(1), .image = sky_image});
+        return ir::append(
+            scene.lights,
+            {.kind = LightKind::Environment, .mapping = mapping, .intensity = Vec3(1), .image = sky_image});
     }
     CookedScene cook() {
         CookedScene cooked = unwrap(cook_to_memory(std::move(scene)));
@@ -175,7 +177,8 @@ TEST_CASE("A sky's bad samples are repaired, and a sky that cannot be read is re
     b.add({});
     b.sky(b.image(grey_pfm(5, {kNan, kInfinity, -kInfinity, -1, 7})), SkyMapping::LatLong);
     const auto [bundle, report] = b.cook();
-    CHECK(as_text(bundle.pixels(bundle.tables().image_levels[0])) == as_text(bytes_of(std::vector<float>{0, 7, 0, 0, 7})));
+    CHECK(as_text(bundle.pixels(bundle.tables().image_levels[0])) ==
+          as_text(bytes_of(std::vector<float>{0, 7, 0, 0, 7})));
     CHECK(report.diagnostics.count(code::kLightApproximated) == 4);
 
     for (const SourcePtr& file : {SourcePtr(), memory_source("sky.exr", Bytes(8, std::byte{'?'}))}) {

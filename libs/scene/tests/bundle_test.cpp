@@ -25,7 +25,8 @@ struct Sample {
     Placement placement{Affine(1), 0, 1};
     std::vector<Node> nodes{{}, {.parent = 0}};
     std::vector<Material> materials{{.base_color = {Vec3(1), 2}}, {}, {.model = MaterialModel::Mix, .mix = {0, 1}}};
-    std::vector<TextureNode> textures{{.op = TextureOp::Image, .image = 0}, {}, {.op = TextureOp::Multiply, .length = 3}};
+    std::vector<TextureNode> textures{
+        {.op = TextureOp::Image, .image = 0}, {}, {.op = TextureOp::Multiply, .length = 3}};
     ImageInfo image{{}, {SampleType::U8, 3}, 0, 1};
     ImageLevel level{0, 6, 2, 1};
     Medium medium;

@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include "ludus/core/direction.h"
-#include "ludus/core/parallel.h"
 #include "ordered_tasks.h"
 #include "output/describe.h"
 #include "output/export_mtl.h"
@@ -19,6 +18,7 @@ constexpr std::uint64_t kRowsPerTask = 1U << 13U;
 // A vertex's three lines hold eleven numbers of up to 25 characters, and a face's line nine of up to 21.
 constexpr std::uint64_t kRowBytes = 300;
 constexpr std::uint64_t kTypicalRowBytes = 64;
+constexpr std::uint64_t kTextMemory = std::uint64_t{256} << 20U;
 // Tasks are planned this many at a time, so that memory does not grow with the number of placed triangles.
 constexpr std::size_t kTasksPerRound = 4096;
 
@@ -207,7 +207,7 @@ void write_geometry(const Bundle& bundle, OutputFile& file, Progress& progress) 
                                  };
                              }});
         }
-        run_in_order(tasks, 2 * thread_count() * kRowsPerTask * kRowBytes);
+        run_in_order(tasks, kTextMemory);
     }
 }
 

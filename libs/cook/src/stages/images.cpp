@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "ludus/core/parallel.h"
 #include "ludus/image/convert.h"
 #include "ludus/image/decode.h"
 #include "stages/pixels.h"
@@ -11,9 +10,7 @@
 namespace ludus {
 namespace {
 
-// Holds nearly every header. One that lies further in, behind a thumbnail or a colour profile, takes a second read.
-constexpr std::uint64_t kHeaderBytes = 16U << 10U;
-constexpr std::size_t kProbesPerTask = 16;
+constexpr std::string_view kSkyFault = "the sky cannot be read, and the scene's light depends on it";
 
 void note_uses(CookJob& job) {
     const ir::Scene& scene = job.scene;
@@ -32,32 +29,15 @@ void note_uses(CookJob& job) {
     }
 }
 
-Result<ImageShape> probe(const ir::Image& image) {
-    Bytes header(std::min(kHeaderBytes, image.file->size()));
-    image.file->read(0, header);
-    const Result<ImageShape> shape = probe_image(header, image.name);
-    return shape || header.size() == image.file->size() ? shape : probe_image(image.file->read_all(), image.name);
-}
-
 // A fault of the machine must not pass for a fault of the image, or the bundle would depend on the machine.
 void give_up_on(CookJob& job, Index index, Diagnostic fault) {
     if (fault.code == code::kOutOfMemory || fault.code == code::kSourceChanged) throw Failure(std::move(fault));
     const std::string& name = job.scene.images[index].name;
     if (job.images[index].is_sky) {
-        fail(fault.code, {name}, "the sky cannot be read, and the scene's light depends on it: " + fault.message);
+        fail(fault.code, {name}, fmt::format("{}: {}", kSkyFault, fault.message));
     }
     job.images[index].shape = {};
     job.log.warn(code::kTextureUnreadable, {name}, fault.message + "; a constant stands in for the image");
-}
-
-// The importer has given the cause as a warning.
-[[noreturn]] void refuse_missing_sky(const CookJob& job, const ir::Image& image) {
-    const auto cause = std::ranges::find_if(job.log.entries(), [&](const Diagnostic& entry) {
-        return entry.code == code::kTextureUnreadable && entry.message.contains(image.name);
-    });
-    fail(code::kFileUnreadable, image.origin,
-         fmt::format("the sky cannot be read, and the scene's light depends on it: {}",
-                     cause == job.log.entries().end() ? image.name + " was not found" : cause->message));
 }
 
 void report_repairs(CookJob& job, Index index, const PixelRepairs& repairs) {
@@ -70,8 +50,18 @@ void report_repairs(CookJob& job, Index index, const PixelRepairs& repairs) {
     if (repairs.negative > 0) job.log.info(code, file, "a negative sample of the sky became 0", repairs.negative);
 }
 
+// A header is judged against the length of its file, so the probe takes all of it.
+Finish probe(CookJob& job, Index index) {
+    const ir::Image& source = job.scene.images[index];
+    return [&job, index, shape = probe_image(source.file->read_all(), source.name)] {
+        CookedImage& cooked = job.images[index];
+        cooked.shape = shape.value_or(ImageShape{});
+        cooked.may_hold_normals &= cooked.shape.format.channels >= 3;
+        if (!shape) give_up_on(job, index, shape.error());
+    };
+}
+
 Finish cook_image(CookJob& job, Index index) {
-    job.progress.advance(0);
     const ir::Image& source = job.scene.images[index];
     Result<Image> image = decode_image(source.file->read_all(), source.name);
     if (!image) return [&job, index, fault = image.error()] { give_up_on(job, index, fault); };
@@ -98,21 +88,16 @@ Finish cook_image(CookJob& job, Index index) {
 
 void probe_images(CookJob& job) {
     note_uses(job);
-    const std::vector<ir::Image>& images = job.scene.images;
-    std::vector<Result<ImageShape>> shapes(images.size());
-    parallel_ranges(images.size(), kProbesPerTask, [&](std::size_t begin, std::size_t end) {
-        job.progress.advance(0);
-        for (std::size_t i = begin; i < end; ++i) {
-            if (images[i].file) shapes[i] = probe(images[i]);
+    std::vector<OrderedTask> tasks;
+    for (Index i = 0; i < job.images.size(); ++i) {
+        const ir::Image& image = job.scene.images[i];
+        if (image.file) {
+            tasks.push_back({image.file->size(), image.file->size(), [&job, i] { return probe(job, i); }});
+        } else if (job.images[i].is_sky) {
+            fail(code::kFileUnreadable, image.origin, fmt::format("{}: '{}' was not found", kSkyFault, image.name));
         }
-    });
-    for (Index i = 0; i < images.size(); ++i) {
-        CookedImage& cooked = job.images[i];
-        if (!images[i].file && cooked.is_sky) refuse_missing_sky(job, images[i]);
-        if (!shapes[i]) give_up_on(job, i, shapes[i].error());
-        cooked.shape = shapes[i].value_or(ImageShape{});
-        cooked.may_hold_normals &= cooked.shape.format.channels >= 3;
     }
+    run_tasks(job, "reading images", std::move(tasks));
 }
 
 std::vector<OrderedTask> image_tasks(CookJob& job, bool may_hold_normals) {

@@ -2,11 +2,11 @@
 
 #include <vector>
 
-#include "ludus/cook/report.h"
 #include "ludus/core/progress.h"
 #include "ludus/image/image.h"
 #include "ludus/import/scene_ir.h"
 #include "ludus/scene/bundle_writer.h"
+#include "ordered_tasks.h"
 
 namespace ludus {
 
@@ -40,6 +40,9 @@ struct CookJob {
     std::vector<CookedImage> images;  ///< One for each of the scene's.
     std::vector<MeshInfo> meshes;     ///< They replace the scene's, which are freed as they are written.
 };
+
+/// Runs tasks as one stage of the job's progress, within the cook's bound on memory.
+void run_tasks(CookJob& job, std::string stage, std::vector<OrderedTask> tasks);
 
 /// Removes the rows that `keep` does not mark. Returns each row's new index, or kNone.
 template <class Row>

@@ -78,7 +78,6 @@ void write_mesh(CookJob& job, std::size_t index) {
 }
 
 Finish cook_meshes(CookJob& job, std::size_t first, std::span<const MeshNeeds> needs) {
-    job.progress.advance(0);
     Diagnostics log;
     for (std::size_t i = 0; i < needs.size(); ++i) {
         ir::Mesh& mesh = job.scene.meshes[first + i];

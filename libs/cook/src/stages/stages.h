@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "ordered_tasks.h"
+#include "ludus/import/resolver.h"
 #include "stages/job.h"
 
 namespace ludus {

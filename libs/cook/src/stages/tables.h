@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ludus/cook/report.h"
 #include "stages/job.h"
 
 namespace ludus {

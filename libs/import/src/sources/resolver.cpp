@@ -204,8 +204,11 @@ std::vector<Input> Resolver::inputs() {
         for (const auto& [name, file] : state_->files) files.push_back(file);
     }
     std::vector<Input> inputs(files.size());
-    parallel_for(files.size(),
-                 [&](std::size_t i) { inputs[i] = {files[i]->name(), files[i]->size(), files[i]->digest()}; });
+    // A small asset's few files start no thread, and a large file's blocks are hashed in parallel anyway.
+    constexpr std::size_t kFilesPerTask = 16;
+    parallel_ranges(files.size(), kFilesPerTask, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) inputs[i] = {files[i]->name(), files[i]->size(), files[i]->digest()};
+    });
     return inputs;
 }
 
