@@ -1,5 +1,6 @@
 #include "ludus/cook/cook.h"
 
+#include <algorithm>
 #include <atomic>
 #include <map>
 #include <random>

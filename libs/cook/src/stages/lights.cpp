@@ -11,19 +11,21 @@ namespace {
 
 bool is_enabled(const Light& light) { return light.intensity != Vec3(0); }
 
+// The resolver's guesses suit the references of a file, and not a name that the user has just typed.
 SourcePtr find_sky(Resolver& files, const std::filesystem::path& sky, const std::filesystem::path& root) {
     std::error_code ignored;
-    const std::filesystem::path path = exists(root / sky, ignored) ? root / sky : sky;
+    const std::filesystem::path folder = weakly_canonical(absolute(root / "."), ignored);
+    const std::filesystem::path named = exists(folder / sky, ignored) ? folder / sky : absolute(sky);
+    const std::filesystem::path path = weakly_canonical(named.parent_path(), ignored) / named.filename();
     const bool on_disk = exists(path, ignored);
-    const std::filesystem::path reference =
-        on_disk ? weakly_canonical(absolute(path).parent_path(), ignored) / path.filename() : sky;
-
-    // The resolver's guesses suit the references of a file, and not a name that the user has just typed.
     Diagnostics repairs;
-    Result<SourcePtr> file = files.find(reference.string(), *files.entry(), {}, repairs);
+    if (on_disk && !path.lexically_relative(folder).string().starts_with("../")) {
+        return unwrap(files.find(path.string(), *files.entry(), {}, repairs));
+    }
+    // It may lie in an archive, or be named from the entry's folder.
+    const Result<SourcePtr> file = files.find(sky.string(), *files.entry(), {}, repairs);
     if (file && repairs.entries().empty()) return *file;
     if (!on_disk) fail(code::kFileUnreadable, {sky.string()}, "the environment was not found");
-    if (!file && file.error().code != code::kPathOutsideRoot) throw Failure(std::move(file.error()));
     fail(code::kPathOutsideRoot, {sky.string()},
          "the environment lies outside the import root; copy it there, or give --root a folder that holds both");
 }
