@@ -36,6 +36,13 @@ TEST_CASE("A JSON value of the wrong type is refused with its line and path") {
     CHECK(refusal(text, [](JsonValue root) { return root.at("d"); }) == "1: the document must have the member \"d\"");
 }
 
+TEST_CASE("A JSON member may be repeated only with the same value") {
+    const auto check = [](JsonValue root) { root.refuse_conflicting_members(); };
+    CHECK(refusal(R"([{"a": [1], "a": [ 1 ]}])", check) == "accepted");
+    CHECK(refusal(R"([{"a": 1, "b": 0, "a": 2}])", check) ==
+          "1: [0].a: is given twice, with different values; remove one");
+}
+
 TEST_CASE("A JSON syntax error is located and explained") {
     const std::vector<std::pair<std::string, std::string_view>> cases{
         {"[1,\n 2,\n]", "2: not valid JSON at column 3: remove the comma after the last item"},

@@ -1,6 +1,9 @@
 #include <cmath>
 
 #include <catch2/catch_test_macros.hpp>
+#include <draco/compression/encode.h>
+#include <draco/mesh/triangle_soup_mesh_builder.h>
+#include <meshoptimizer.h>
 
 #include "import_fixture.h"
 
@@ -94,6 +97,51 @@ TEST_CASE("glTF accessors may be sparse, quantized and shared") {
     CHECK(meshes[3].positions == Array<Vec3>{{1, 0, 0}, {0, 1, 0}, {1, 1, 0}});
     CHECK(meshes[3].triangles == Array<Triangle>{{1, 0, 2}});
     CHECK(fixture.scene.parts[4].mesh == 3);
+}
+
+/// One mesh, whose only view is all of `stream`. `view` and `primitive` are further members of those.
+std::vector<test::FixtureFile> compressed(const std::string& stream, const std::string& view,
+                                          const std::string& primitive) {
+    return {
+        {"a.gltf", R"({"asset": {"version": "2.0"}, "buffers": [{"uri": "a.bin"}, {"byteLength": 36}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 3}],
+        "bufferViews": [{)" +
+                       view + R"(}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0})" + primitive + "}]}]}"},
+        {"a.bin", stream}};
+}
+
+TEST_CASE("glTF geometry may be compressed by meshopt or Draco") {
+    std::string packed(meshopt_encodeVertexBufferBound(3, sizeof(Vec3)), '\0');
+    packed.resize(meshopt_encodeVertexBuffer(reinterpret_cast<unsigned char*>(packed.data()), packed.size(),
+                                             kCorners.data(), 3, sizeof(Vec3)));
+    const auto range = [](const std::string& stream) {
+        return R"("buffer": 0, "byteLength": )" + std::to_string(stream.size());
+    };
+    const std::string meshopt = R"("buffer": 1, "byteLength": 36, "extensions": {"KHR_meshopt_compression":
+        {"mode": "ATTRIBUTES", "count": 3, "byteStride": 12, )" +
+                                range(packed) + "}}";
+
+    draco::TriangleSoupMeshBuilder builder;
+    builder.Start(1);
+    const int positions = builder.AddAttribute(draco::GeometryAttribute::POSITION, 3, draco::DT_FLOAT32);
+    builder.SetAttributeValuesForFace(positions, draco::FaceIndex(0), kCorners.data(), &kCorners[1], &kCorners[2]);
+    draco::EncoderBuffer buffer;
+    REQUIRE(draco::Encoder().EncodeMeshToBuffer(*builder.Finalize(), &buffer).ok());
+    const std::string encoded(buffer.data(), buffer.size());
+    const std::string uses_draco =
+        R"(, "extensions": {"KHR_draco_mesh_compression": {"bufferView": 0, "attributes": {"POSITION": 0}}})";
+
+    for (auto files : {compressed(packed, meshopt, ""), compressed(encoded, range(encoded), uses_draco)}) {
+        const Fixture fixture(files);
+        INFO(fixture.messages());
+        REQUIRE(fixture.is_clean());
+        const ir::Mesh& mesh = fixture.scene.meshes[0];
+        const Triangle t = mesh.triangles.at(0);
+        CHECK(cross(mesh.positions[t.y] - mesh.positions[t.x], mesh.positions[t.z] - mesh.positions[t.x]) ==
+              Vec3(0, 0, 1));
+        files[1].content[0] = '?';
+        CHECK(Fixture(files).says("is damaged"));
+    }
 }
 
 TEST_CASE("glTF nodes keep their names, extras and instances") {

@@ -158,6 +158,7 @@ void place_nodes(Document& document, Buffers& buffers, const Hierarchy& hierarch
         placer.place_all_meshes();
         return;
     }
+    document.job.scene.placements.reserve(hierarchy.shown.size());
     for (Index i = 0; i < hierarchy.shown.size(); ++i) {
         if (i % kNodesPerPoll == 0) document.job.progress.advance(0);
         const Index node = hierarchy.shown[i];
