@@ -36,6 +36,14 @@ dependencies:
   # Rendering
   - embree=4.4
   - openimagedenoise=2.5
+  - mpich
+  # Editor. ImGui's CMake configuration asks for the Vulkan headers.
+  - imgui=1.92
+  - glfw=3.5
+  - epoxy
+  - libgl-devel
+  - libegl-devel
+  - libvulkan-headers
   # Tests
   - catch2=3
   - rapidcheck
