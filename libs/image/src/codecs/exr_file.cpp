@@ -75,6 +75,9 @@ Reader::Reader(const ImageFile& file) : file_(file) {
     check(exr_start_read(std::out_ptr(context_), "the file", &settings));
 
     const exr_storage_t storage = find_flat_part();
+    exr_compression_t compression{};
+    check(exr_get_compression(context_.get(), part_, &compression));
+    if (compression >= EXR_COMPRESSION_LAST_TYPE) file_.unsupported("a compression newer than the OpenEXR library");
     check(exr_get_data_window(context_.get(), part_, &window_));
     size_ = file.checked_shape(std::int64_t{window_.max.x} - window_.min.x + 1,
                                std::int64_t{window_.max.y} - window_.min.y + 1, {SampleType::F16, 1});
@@ -137,6 +140,8 @@ void Reader::list_tiles() {
 }
 
 void Reader::add_chunk(const Chunk& chunk) {
+    // The library would make up the missing end of a last chunk.
+    if (chunk.info.data_offset + chunk.info.packed_size > file_.bytes.size()) file_.truncated();
     if (chunk.info.packed_size < chunk.info.unpacked_size / best_ratio(chunk.info.compression)) {
         file_.malformed("a chunk is too short for its pixels");
     }

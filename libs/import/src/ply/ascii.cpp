@@ -96,7 +96,7 @@ private:
         }
         lists->lengths.push_back(length);
         for (std::uint32_t& item : lists->extend(length)) {
-            item = lists->holds_floats ? lists->to_item(real(property)) : whole(property);
+            item = lists->holds_floats ? to_item(real(property), true) : whole(property);
         }
     }
 

@@ -17,16 +17,25 @@ struct Strided {
     std::size_t count;
 };
 
-/// Calls `take` with each value's index and the value. Type and byte order are settled outside the loop.
+template <class Number, bool IsSwapped>
+Number load(const std::byte* from) {
+    std::array<std::byte, sizeof(Number)> bytes;
+    std::memcpy(bytes.data(), from, sizeof bytes);
+    if constexpr (IsSwapped) std::ranges::reverse(bytes);
+    return std::bit_cast<Number>(bytes);
+}
+
+/// Calls `take` with each value's index and the value. Type and byte order are settled outside the loop, and all else
+/// is passed by value, so that the loop is a load and a store.
 template <class Take>
-void gather(Format format, Type type, Strided values, Take take) {
-    const bool is_swapped = (format == Format::BigEndian) != (std::endian::native == std::endian::big);
-    visit_type(type, [&]<class Number>(Number /*zero*/) {
-        for (std::size_t i = 0; i < values.count; ++i) {
-            std::array<std::byte, sizeof(Number)> bytes;
-            std::memcpy(bytes.data(), values.first + i * values.stride, sizeof bytes);
-            if (is_swapped) std::ranges::reverse(bytes);
-            take(i, std::bit_cast<Number>(bytes));
+[[gnu::flatten]] void gather(Format format, Type type, Strided values, Take take) {
+    visit_type(type, [=]<class Number>(Number /*zero*/) {
+        const auto [first, stride, count] = values;
+        if ((format == Format::BigEndian) == (std::endian::native == std::endian::big)) {
+#pragma GCC unroll 4
+            for (std::size_t i = 0; i < count; ++i) take(i, load<Number, false>(first + i * stride));
+        } else {
+            for (std::size_t i = 0; i < count; ++i) take(i, load<Number, true>(first + i * stride));
         }
     });
 }
@@ -147,8 +156,9 @@ private:
         }
         for (std::size_t item = 0; column.lists != nullptr && item < length; ++item) {
             std::uint32_t* out = &column.lists->items()[record * length + item];
+            const bool as_float = column.lists->holds_floats;
             gather(format, property.type, {values.first + item * size_of(property.type), values.stride, values.count},
-                   [=](std::size_t i, auto value) { out[i * length] = column.lists->to_item(value); });
+                   [=](std::size_t i, auto value) { out[i * length] = to_item(value, as_float); });
         }
         std::uint32_t differences = 0;
         if (property.length_type) {
@@ -184,7 +194,7 @@ private:
             column.lists->lengths[record] = length;
             const auto out = column.lists->extend(length);
             gather(body_->header.format, property.type, values,
-                   [&](std::size_t i, auto value) { out[i] = column.lists->to_item(value); });
+                   [&](std::size_t i, auto value) { out[i] = to_item(value, column.lists->holds_floats); });
         }
     }
 

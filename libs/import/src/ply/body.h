@@ -30,7 +30,13 @@ template <class Number>
     }
 }
 
-/// One list for each record, end to end. An item is an index, or the bits of a float.
+/// An item of a list is an index, or the bits of a float.
+template <class Number>
+[[nodiscard]] std::uint32_t to_item(Number value, bool as_float) {
+    return as_float ? std::bit_cast<std::uint32_t>(static_cast<float>(value)) : to_whole(value);
+}
+
+/// One list for each record, end to end.
 struct Lists {
     bool holds_floats = false;
     Array<Triangle> storage;  ///< In threes, so that a list of triangles becomes the mesh's array without a copy.
@@ -50,10 +56,6 @@ struct Lists {
         item_count += count;
         storage.resize((item_count + 2) / 3);
         return items().last(count);
-    }
-    template <class Number>
-    [[nodiscard]] std::uint32_t to_item(Number value) const {
-        return holds_floats ? std::bit_cast<std::uint32_t>(static_cast<float>(value)) : to_whole(value);
     }
 };
 

@@ -23,7 +23,7 @@ constexpr std::size_t kFacesPerTask = std::size_t{1} << 15U;
 void check_indices(std::span<const std::uint32_t> indices, const ir::Mesh& mesh) {
     parallel_ranges(indices.size(), 16 * kFacesPerTask, [&](std::size_t begin, std::size_t end) {
         std::uint32_t largest = 0;
-        for (std::size_t i = begin; i < end; ++i) largest = std::max(largest, indices[i]);
+        for (const std::uint32_t index : indices.subspan(begin, end - begin)) largest = std::max(largest, index);
         if (largest >= mesh.positions.size()) refuse_index(mesh, largest);
     });
 }
