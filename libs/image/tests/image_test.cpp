@@ -160,7 +160,8 @@ std::vector<Example> examples() {
          {4, 0, 0, 2, 0, 0, 3, 0, 0, 1, 0, 0}},
         {"EXR, grey floats", ExrFile{.channels = {{"Y", 0.1F}}, .type = EXR_PIXEL_FLOAT}.write(), exr({F32, 1}),
          repeated({0.1F}, kExrPixels)},
-        {"EXR, depth alone", ExrFile{{{"Z", 7}}}.write(), exr({F16, 1}), repeated({7}, kExrPixels)},
+        {"EXR, depth alone", ExrFile{{{"Z", 7}}, 0, EXR_COMPRESSION_NONE}.write(), exr({F16, 1}),
+         repeated({7}, kExrPixels)},
         {"EXR, no blue", ExrFile{{{"R", 1}, {"G", 2}}}.write(), exr({F16, 3}), repeated({1, 2, 0}, kExrPixels)},
         {"EXR, a layer", ExrFile{{{"Z", 9}, {"a.R", 1}, {"a.G", 2}, {"a.B", 3}}}.write(), exr({F16, 3}),
          repeated({1, 2, 3}, kExrPixels)},
@@ -221,7 +222,10 @@ TEST_CASE("a truncated image is refused or whole, and one with a changed byte ne
 }
 
 TEST_CASE("refusals name their cause") {
+    std::string future_exr = ExrFile{{{"Y", 1}}}.write();
+    future_exr[future_exr.rfind("compression") + 16] = 100;
     const std::vector<std::tuple<std::string, Code, std::string>> refusals = {
+        {future_exr, code::kUnsupportedFormat, "compression"},
         {"", code::kUnsupportedFormat, "empty"},
         {"\xABKTX 20\xBB", code::kUnsupportedFormat, "KTX2"},
         {"DDS |", code::kUnsupportedFormat, "DDS"},

@@ -38,6 +38,16 @@ std::uint64_t best_ratio(unsigned compression) {
     return 1024 * kMaxDeflateRatio;
 }
 
+/// The library takes such a file for ZIP, and then calls it corrupt.
+bool has_unknown_compression(std::string_view content) {
+    using namespace std::string_view_literals;
+    // The attribute's name, type and size, which its value follows.
+    constexpr std::string_view kAttribute = "compression\0compression\0\1\0\0\0"sv;
+    const std::size_t at = content.find(kAttribute);
+    return at != std::string_view::npos && at + kAttribute.size() < content.size() &&
+           content[at + kAttribute.size()] >= EXR_COMPRESSION_LAST_TYPE;
+}
+
 /// Points the library at the place of a chunk's samples, or makes it skip a channel that has no target.
 void aim(exr_coding_channel_info_t& channel, std::span<const Target> targets, std::size_t x, std::size_t y) {
     const auto target = std::ranges::find(targets, std::string_view(channel.channel_name), &Target::channel);
@@ -74,10 +84,9 @@ Reader::Reader(const ImageFile& file) : file_(file) {
     settings.size_fn = memory_size;
     check(exr_start_read(std::out_ptr(context_), "the file", &settings));
 
+    if (has_unknown_compression(as_text(file.bytes))) file.unsupported("a compression that this build's library lacks");
+
     const exr_storage_t storage = find_flat_part();
-    exr_compression_t compression{};
-    check(exr_get_compression(context_.get(), part_, &compression));
-    if (compression >= EXR_COMPRESSION_LAST_TYPE) file_.unsupported("a compression newer than the OpenEXR library");
     check(exr_get_data_window(context_.get(), part_, &window_));
     size_ = file.checked_shape(std::int64_t{window_.max.x} - window_.min.x + 1,
                                std::int64_t{window_.max.y} - window_.min.y + 1, {SampleType::F16, 1});
@@ -90,7 +99,7 @@ Reader::Reader(const ImageFile& file) : file_(file) {
 }
 
 void Reader::check(exr_result_t result) const {
-    if (result == EXR_ERR_OUT_OF_MEMORY) throw std::bad_alloc();
+    // This covers EXR_ERR_OUT_OF_MEMORY too, which the library returns for a corrupt deflate stream.
     if (result != EXR_ERR_SUCCESS) file_.malformed("it is truncated or corrupt (" + explain(result) + ")");
 }
 
@@ -140,8 +149,6 @@ void Reader::list_tiles() {
 }
 
 void Reader::add_chunk(const Chunk& chunk) {
-    // The library would make up the missing end of a last chunk.
-    if (chunk.info.data_offset + chunk.info.packed_size > file_.bytes.size()) file_.truncated();
     if (chunk.info.packed_size < chunk.info.unpacked_size / best_ratio(chunk.info.compression)) {
         file_.malformed("a chunk is too short for its pixels");
     }

@@ -7,6 +7,7 @@
 #include "ludus/core/parallel.h"
 #include "obj/fans.h"
 #include "obj/smoothing.h"
+#include "shapes/local_origin.h"
 
 namespace ludus::obj {
 namespace {
@@ -68,16 +69,8 @@ DVec3 exact_position(const Model& model, Index index) {
     return DVec3(model.positions[index]) + DVec3(model.residuals[index]);
 }
 
-// A round point near the middle of bounds that are `ratio` times as far away as they are large, and else zero.
-DVec3 origin_for(const DBounds& bounds, double ratio) {
-    const double distance = length(bounds.centre());
-    const bool is_far = !bounds.empty() && distance >= kFarCoordinate && distance > ratio * length(bounds.size());
-    return is_far ? round(bounds.centre()) : DVec3(0);
-}
-
 // Groups that share an origin meet without cracks, so one gets its own only if it would otherwise lose ten bits.
 std::vector<DVec3> choose_origins(const Model& model, const std::vector<VertexList>& lists) {
-    constexpr double kRatioForScene = 4;
     constexpr double kRatioForGroup = 1024;
     std::vector<DVec3> origins(model.groups.size(), DVec3(0));
     if (model.residuals.size() == 0) return origins;
@@ -97,9 +90,9 @@ std::vector<DVec3> choose_origins(const Model& model, const std::vector<VertexLi
         of_scene.grow(of_meshes[i]);
         of_groups[model.meshes[i].group].grow(of_meshes[i]);
     }
-    const DVec3 shared = origin_for(of_scene, kRatioForScene);
+    const DVec3 shared = local_origin(of_scene);
     std::ranges::transform(of_groups, origins.begin(), [&](const DBounds& bounds) {
-        return shared + origin_for({bounds.lower - shared, bounds.upper - shared}, kRatioForGroup);
+        return shared + local_origin({bounds.lower - shared, bounds.upper - shared}, kRatioForGroup);
     });
     return origins;
 }

@@ -9,6 +9,7 @@
 #include "obj/indices.h"
 #include "obj/lines.h"
 #include "obj/stream.h"
+#include "shapes/local_origin.h"
 #include "text/words.h"
 
 namespace ludus::obj {

@@ -9,9 +9,6 @@
 
 namespace ludus::obj {
 
-/// Beyond this, a float's step is over a tenth of a millimetre, and what it rounds off is worth keeping.
-inline constexpr double kFarCoordinate = 1024;
-
 /// A name and the line that first gives it.
 struct Mention {
     std::string name;

@@ -4,8 +4,8 @@
 
 namespace ludus {
 
-/// Below this, floats are a tenth of a millimetre apart or less.
-inline constexpr float kFarCoordinate = 2048;
+/// Beyond this, a float's step is over a tenth of a millimetre, and what it rounds off is worth keeping.
+inline constexpr double kFarCoordinate = 1024;
 
 /// What to subtract from positions so that floats keep their precision: a round point near the middle of bounds
 /// that are `ratio` times as far away as they are large, and else zero.
