@@ -13,8 +13,10 @@ struct Code {
 namespace code {
 
 // Refusals.
+inline constexpr Code kAssetMissing{"ASSET_MISSING"};
 inline constexpr Code kBundleDamaged{"BUNDLE_DAMAGED"};
 inline constexpr Code kCancelled{"CANCELLED"};
+inline constexpr Code kConflict{"CONFLICT"};
 inline constexpr Code kDeviceUnavailable{"DEVICE_UNAVAILABLE"};
 inline constexpr Code kExtensionRequired{"EXTENSION_REQUIRED"};
 inline constexpr Code kFileUnreadable{"FILE_UNREADABLE"};
@@ -28,6 +30,7 @@ inline constexpr Code kPathOutsideRoot{"PATH_OUTSIDE_ROOT"};
 inline constexpr Code kSourceChanged{"SOURCE_CHANGED"};
 inline constexpr Code kStrictRefused{"STRICT_REFUSED"};
 inline constexpr Code kUnsupportedFormat{"UNSUPPORTED_FORMAT"};
+inline constexpr Code kWorldDamaged{"WORLD_DAMAGED"};
 inline constexpr Code kWriteFailed{"WRITE_FAILED"};
 
 // Geometry.
@@ -58,6 +61,16 @@ inline constexpr Code kEmissionApproximated{"EMISSION_APPROXIMATED"};
 inline constexpr Code kLightApproximated{"LIGHT_APPROXIMATED"};
 inline constexpr Code kLightDisabled{"LIGHT_DISABLED"};
 inline constexpr Code kMediumApproximated{"MEDIUM_APPROXIMATED"};
+
+// The budget profile.
+inline constexpr Code kEmissionDropped{"EMISSION_DROPPED"};
+inline constexpr Code kMaterialsMerged{"MATERIALS_MERGED"};
+inline constexpr Code kNormalMapDropped{"NORMALMAP_DROPPED"};
+inline constexpr Code kRoughTransmissionApproximated{"ROUGH_TRANSMISSION_APPROXIMATED"};
+inline constexpr Code kSceneFlattened{"SCENE_FLATTENED"};
+inline constexpr Code kSidednessIgnored{"SIDEDNESS_IGNORED"};
+inline constexpr Code kTextureDownscaled{"TEXTURE_DOWNSCALED"};
+inline constexpr Code kTransmissionDropped{"TRANSMISSION_DROPPED"};
 
 // The source's text and references.
 inline constexpr Code kPathRepaired{"PATH_REPAIRED"};
