@@ -8,7 +8,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 # In the order of their uses: a library may link only those before it.
-foreach(library core image scene import cook transport render)
+foreach(library core image scene import cook world project transport render)
     add_subdirectory(libs/${library})
 endforeach()
 

@@ -1,0 +1,1 @@
+ludus_library(Project PUBLIC Ludus::World Ludus::Cook)

@@ -1,0 +1,1 @@
+ludus_library(World PUBLIC Ludus::Scene)
