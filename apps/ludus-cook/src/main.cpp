@@ -1,3 +1,4 @@
+#include "budget_options.h"
 #include "commands.h"
 #include "ludus/app/command_line.h"
 #include "ludus/app/threads.h"
@@ -9,6 +10,7 @@ constexpr const char* kExamples = R"(Examples:
   ludus-cook import scene.gltf out                  cook into out/scene.luscn
   ludus-cook import models/car.obj out --root .     allow references to ../textures
   ludus-cook import scene.pbrt --dry-run            print the report and write nothing
+  ludus-cook import scene.pbrt out --profile budget --max-bundle-bytes 64M
   ludus-cook inspect out/scene.luscn --json
   ludus-cook export out/scene.luscn scene.obj
 
@@ -46,17 +48,13 @@ void add_import(CLI::App& program, Choice& choice, const char* name, std::option
     add_path(command, "--root", options.root, "The folder that may be read (default: the entry's)")->type_name("DIR");
     add_path(command, "--environment", options.environment, "A latitude-longitude sky for a scene that has none")
         ->type_name("FILE");
-    command
-        .add_option_function<std::string>(
-            "--profile", [&](const std::string& /*name*/) { options.profile = Profile::Full; },
-            "full keeps everything as it is (default)")
-        ->check(CLI::IsMember({"full"}).description(""))
-        ->type_name("NAME");
+    add_budget_options(command, options);
     command.add_flag("--strict", options.strict, "Fail if anything is approximated or left out");
     command.add_flag("--keep-coordinates", options.import.keep_coordinates,
                      "Do not mirror a pbrt scene; its picture is then mirrored");
     add_workers(command, choice);
-    command.callback([&choice, format] {
+    command.callback([&choice, &command, format] {
+        check_budget_options(command, choice.import.options);
         if (choice.import.folder.empty() && !choice.import.dry_run) throw CLI::RequiredError("OUT_DIR or --dry-run");
         choice.import.options.format = format;
         choice.run = [&choice] { return run(choice.import); };

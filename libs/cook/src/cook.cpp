@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "budget/budget.h"
 #include "output/describe.h"
 #include "output/output_folder.h"
 #include "stages/stages.h"
@@ -23,8 +24,8 @@ std::vector<OrderedTask> image_and_mesh_tasks(CookJob& job) {
     return tasks;
 }
 
-/// From an imported scene to a bundle's arrays, and the records for its tables.
-void run_stages(CookJob& job) {
+/// What every profile does with an imported scene first.
+void run_common_stages(CookJob& job) {
     report_disabled_lights(job);
     repair_values(job);
     require_geometry(job);
@@ -33,7 +34,10 @@ void run_stages(CookJob& job) {
     drop_unused_images(job);
     probe_images(job);
     settle_skies(job);
+}
 
+/// From there to a bundle's arrays, and the records for its tables.
+void run_full_stages(CookJob& job) {
     // Whether a mesh needs tangents depends on what these images hold.
     run_tasks(job, "examining bump maps", image_tasks(job, /*may_hold_normals=*/true));
     settle_bumps(job);
@@ -82,7 +86,12 @@ public:
     void write(const OutputFile* file) {
         std::optional<BundleWriter> writer;
         if (file != nullptr) job_.writer = &writer.emplace(*file);
-        run_stages(job_);
+        run_common_stages(job_);
+        if (options_.profile == Profile::Budget) {
+            budget::run_stages(job_, options_, licence_.size(), report_);
+        } else {
+            run_full_stages(job_);
+        }
         if (options_.strict) refuse_losses(job_.log);
 
         const CookedTables tables(job_);
@@ -92,6 +101,7 @@ public:
         job_.progress.advance(1);
         report_.cooked = count(tables.view());
         report_.json = report_json(report_, &tables.view());
+        if (report_.budget) budget::admit_closure(report_, licence_.size());
     }
 
     [[nodiscard]] CookedScene write_to_memory() {
@@ -155,9 +165,8 @@ Result<CookedScene> cook_to_memory(const std::filesystem::path& entry, const Coo
     });
 }
 
-Result<CookedScene> cook_to_memory(ir::Scene scene) {
+Result<CookedScene> cook_to_memory(ir::Scene scene, const CookOptions& options) {
     return guarded([&] {
-        const CookOptions options;
         Progress progress;
         Report report;
         Cook cook(options, progress, report);

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "budget/budget.h"
 #include "output/describe.h"
 
 namespace ludus {
@@ -82,6 +83,7 @@ std::string report_json(const Report& report, const SceneTables* tables) {
         });
         json.key("inputs").array([&] { write_inputs(json, report.inputs); });
         write_scene(json, tables);
+        if (report.budget) json.key("budget").object([&] { budget::describe(json, *report.budget); });
         json.key("diagnostics").array([&] {
             for (const Diagnostic& diagnostic : report.diagnostics.entries()) write_diagnostic(json, diagnostic);
             if (report.failure) write_diagnostic(json, *report.failure);
@@ -98,7 +100,8 @@ std::string summarize(const Report& report) {
             ? fmt::format("Imported {} ({})", subject, report.importer)
             : fmt::format("The import of {} is incomplete: part of its geometry could not be read", subject);
     const std::string size = report.dry_run ? "" : "; " + size_text(report.bundle_bytes);
-    return fmt::format("{}\n  {}{}\n", headline, to_string(report.cooked), size);
+    const std::string use = report.budget ? fmt::format("  {}\n", budget::summarize(*report.budget)) : "";
+    return fmt::format("{}\n  {}{}\n{}", headline, to_string(report.cooked), size, use);
 }
 
 }  // namespace ludus

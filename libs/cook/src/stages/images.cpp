@@ -62,29 +62,47 @@ Finish probe(CookJob& job, Index index) {
 }
 
 Finish cook_image(CookJob& job, Index index) {
-    const ir::Image& source = job.scene.images[index];
-    Result<Image> image = decode_image(source.file->read_all(), source.name);
-    if (!image) return [&job, index, fault = image.error()] { give_up_on(job, index, fault); };
-
-    CookedImage& cooked = job.images[index];
-    const PixelRepairs repairs = repair_pixels(*image, cooked.is_sky);
-    cooked.shape = image->shape;
-    if (cooked.needs_opacity) cooked.is_opaque = is_opaque(image->view());
-    if (cooked.may_hold_normals) cooked.holds_normals = holds_normals(image->view());
-    std::vector<Vec3> unit_lux;
-    for (const ir::IlluminanceRequest& request : cooked.illuminance_requests) {
-        const Light& light = job.scene.lights[request.light];
-        unit_lux.push_back(northern_irradiance(image->view(), light.mapping, light.encoding));
-    }
-    return [&job, &cooked, index, repairs, unit_lux, pixels = std::move(image->pixels)] {
-        report_repairs(job, index, repairs);
-        for (std::size_t i = 0; i < unit_lux.size(); ++i)
-            meet_request(job, cooked.illuminance_requests[i], unit_lux[i]);
-        cooked.pixels = job.writer->add_array(pixels);
+    return [&job, index, decoded = examine_image(job, index)]() mutable {
+        decoded.report();
+        if (decoded.image) job.images[index].pixels = job.writer->add_array(decoded.image->pixels);
     };
 }
 
 }  // namespace
+
+DecodedImage decode_source(CookJob& job, Index index) {
+    const ir::Image& source = job.scene.images[index];
+    Result<Image> image = decode_image(source.file->read_all(), source.name);
+    if (!image) return {{}, [&job, index, fault = image.error()] { give_up_on(job, index, fault); }};
+    const PixelRepairs repairs = repair_pixels(*image, job.images[index].is_sky);
+    return {std::move(*image), [&job, index, repairs] { report_repairs(job, index, repairs); }};
+}
+
+DecodedImage examine_image(CookJob& job, Index index) {
+    DecodedImage decoded = decode_source(job, index);
+    if (!decoded.image) return decoded;
+    const ImageView image = decoded.image->view();
+    CookedImage& cooked = job.images[index];
+    cooked.shape = image.shape;
+    if (cooked.needs_opacity) cooked.is_opaque = is_opaque(image);
+    if (cooked.may_hold_normals) cooked.holds_normals = holds_normals(image);
+    std::vector<Vec3> unit_lux;
+    for (const ir::IlluminanceRequest& request : cooked.illuminance_requests) {
+        const Light& light = job.scene.lights[request.light];
+        unit_lux.push_back(northern_irradiance(image, light.mapping, light.encoding));
+    }
+    decoded.report = [&job, &cooked, unit_lux, report = std::move(decoded.report)]() mutable {
+        report();
+        for (std::size_t i = 0; i < unit_lux.size(); ++i)
+            meet_request(job, cooked.illuminance_requests[i], unit_lux[i]);
+    };
+    return decoded;
+}
+
+// A decoder holds the file, the pixels, and at worst as much again while it inflates them.
+std::uint64_t decoding_memory(const CookJob& job, Index index) {
+    return job.scene.images[index].file->size() + 2 * job.images[index].shape.bytes();
+}
 
 void probe_images(CookJob& job) {
     note_uses(job);
@@ -106,9 +124,7 @@ std::vector<OrderedTask> image_tasks(CookJob& job, bool may_hold_normals) {
     for (Index i = 0; i < job.images.size(); ++i) {
         const CookedImage& image = job.images[i];
         if (!image.is_readable() || image.may_hold_normals != may_hold_normals) continue;
-        // A decoder holds the file, the pixels, and at worst as much again while it inflates them.
-        const std::uint64_t memory = job.scene.images[i].file->size() + 2 * image.shape.bytes();
-        tasks.push_back({image.shape.bytes(), memory, [&job, i] { return cook_image(job, i); }});
+        tasks.push_back({image.shape.bytes(), decoding_memory(job, i), [&job, i] { return cook_image(job, i); }});
     }
     // One image is decoded by one thread, so a large one that came last would leave the others idle.
     std::ranges::stable_sort(tasks, std::greater(), &OrderedTask::work);

@@ -38,31 +38,10 @@ MeshNeeds own_needs(const Material& material, const std::vector<TextureNode>& te
     return {is_anisotropic(material)};
 }
 
-std::vector<MeshNeeds> mesh_needs(const ir::Scene& scene) {
-    std::vector<MeshNeeds> of_material;
-    for (const Material& material : scene.materials) {
-        MeshNeeds needs = own_needs(material, scene.textures);
-        if (material.model == MaterialModel::Mix) {
-            join(needs, of_material.at(material.mix.first));
-            join(needs, of_material.at(material.mix.second));
-        }
-        of_material.push_back(needs);
-    }
-    std::vector<MeshNeeds> of_mesh(scene.meshes.size());
-    for (const Part& part : scene.parts) join(of_mesh[part.mesh], of_material[part.material]);
-    return of_mesh;
-}
-
 std::uint64_t work_of(const ir::Mesh& mesh) {
     std::uint64_t bytes = kWorkPerMesh + bytes_of(mesh.triangles).size();
     for_each_attribute(mesh, [&](const auto& values) { bytes += bytes_of(values).size(); });
     return bytes;
-}
-
-Bounds bounds_of(std::span<const Vec3> positions) {
-    Bounds bounds;
-    for (const Vec3& position : positions) bounds.grow(position);
-    return bounds;
 }
 
 void write_mesh(CookJob& job, std::size_t index) {
@@ -99,6 +78,27 @@ void default_materials(CookJob& job) {
     for (Part& part : scene.parts) {
         if (part.material == kNone) part.material = fallback;
     }
+}
+
+std::vector<MeshNeeds> mesh_needs(const ir::Scene& scene) {
+    std::vector<MeshNeeds> of_material;
+    for (const Material& material : scene.materials) {
+        MeshNeeds needs = own_needs(material, scene.textures);
+        if (material.model == MaterialModel::Mix) {
+            join(needs, of_material.at(material.mix.first));
+            join(needs, of_material.at(material.mix.second));
+        }
+        of_material.push_back(needs);
+    }
+    std::vector<MeshNeeds> of_mesh(scene.meshes.size());
+    for (const Part& part : scene.parts) join(of_mesh[part.mesh], of_material[part.material]);
+    return of_mesh;
+}
+
+Bounds bounds_of(std::span<const Vec3> positions) {
+    Bounds bounds;
+    for (const Vec3& position : positions) bounds.grow(position);
+    return bounds;
 }
 
 std::vector<OrderedTask> mesh_tasks(CookJob& job) {

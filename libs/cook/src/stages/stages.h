@@ -3,7 +3,9 @@
 // The stages of a cook, by the file that holds them. cook.cpp gives their order.
 
 #include <filesystem>
+#include <optional>
 
+#include "geometry/prepare_mesh.h"
 #include "ludus/import/resolver.h"
 #include "stages/job.h"
 
@@ -40,6 +42,17 @@ void settle_textures(CookJob& job);
 
 /// Notes what the scene asks of each image, and reads its header.
 void probe_images(CookJob& job);
+
+struct DecodedImage {
+    std::optional<Image> image;  ///< None if it cannot be decoded.
+    Finish report;               ///< Tells the job what was found.
+};
+
+/// Decodes a readable image and repairs its pixels. Several tasks may do so with one image at once.
+[[nodiscard]] DecodedImage decode_source(CookJob& job, Index index);
+/// Also answers what the scene asks of the image, and so is for one task an image.
+[[nodiscard]] DecodedImage examine_image(CookJob& job, Index index);
+[[nodiscard]] std::uint64_t decoding_memory(const CookJob& job, Index index);
 /// Tasks that decode, examine and write the images whose `may_hold_normals` is as given, largest first.
 [[nodiscard]] std::vector<OrderedTask> image_tasks(CookJob& job, bool may_hold_normals);
 
@@ -47,6 +60,9 @@ void probe_images(CookJob& job);
 
 /// Gives the default material to the parts that have none.
 void default_materials(CookJob& job);
+/// What each mesh's materials ask of it.
+[[nodiscard]] std::vector<MeshNeeds> mesh_needs(const ir::Scene& scene);
+[[nodiscard]] Bounds bounds_of(std::span<const Vec3> positions);
 /// Tasks that prepare, write and free the meshes.
 [[nodiscard]] std::vector<OrderedTask> mesh_tasks(CookJob& job);
 

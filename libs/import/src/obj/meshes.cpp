@@ -5,9 +5,9 @@
 #include <bit>
 
 #include "ludus/core/parallel.h"
+#include "ludus/import/local_origin.h"
 #include "obj/fans.h"
 #include "obj/smoothing.h"
-#include "shapes/local_origin.h"
 
 namespace ludus::obj {
 namespace {

@@ -5,11 +5,11 @@
 #include <tuple>
 
 #include "ludus/core/result.h"
+#include "ludus/import/local_origin.h"
 #include "obj/ignored.h"
 #include "obj/indices.h"
 #include "obj/lines.h"
 #include "obj/stream.h"
-#include "shapes/local_origin.h"
 #include "text/words.h"
 
 namespace ludus::obj {

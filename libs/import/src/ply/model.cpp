@@ -8,11 +8,11 @@
 #include <fmt/format.h>
 
 #include "ludus/core/result.h"
+#include "ludus/import/local_origin.h"
 #include "ply/body.h"
 #include "ply/colors.h"
 #include "ply/faces.h"
 #include "ply/ply_mesh.h"
-#include "shapes/local_origin.h"
 #include "text/text_source.h"
 
 namespace ludus::ply {

@@ -18,7 +18,8 @@ inline constexpr std::string_view kReportFile = "import-report.json";
 inline constexpr std::string_view kLicenceFile = "LICENSE.txt";
 
 enum class Profile : std::uint8_t {
-    Full,  ///< Keeps everything as it is.
+    Full,    ///< Keeps everything as it is.
+    Budget,  ///< Fits the scene into CookOptions::budget.
 };
 
 struct CookOptions {
@@ -28,6 +29,7 @@ struct CookOptions {
     /// from the working folder.
     std::filesystem::path environment;
     Profile profile = Profile::Full;
+    Budget budget;
     bool strict = false;  ///< Fails on any warning or error.
     ImportOptions import;
 };
@@ -48,7 +50,8 @@ struct CookedScene {
 [[nodiscard]] Result<CookedScene> cook_to_memory(const std::filesystem::path& entry, const CookOptions& options,
                                                  Progress& progress);
 
-/// Cooks a scene that was built in code. Its indices must be in range, as an importer's are.
-[[nodiscard]] Result<CookedScene> cook_to_memory(ir::Scene scene);
+/// Cooks a scene that was built in code. Its indices must be in range, as an importer's are. Under a budget,
+/// `options.format` says whose conventions its emission and transparency follow; the default is pbrt's.
+[[nodiscard]] Result<CookedScene> cook_to_memory(ir::Scene scene, const CookOptions& options = {});
 
 }  // namespace ludus

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "ludus/cook/budget.h"
 #include "ludus/import/resolver.h"
 
 namespace ludus {
@@ -39,6 +40,7 @@ struct Report {
     SceneCounts cooked;
     std::uint64_t bundle_bytes = 0;
     std::vector<Input> inputs;
+    std::optional<BudgetReport> budget;  ///< Under Profile::Budget; after a failure, as far as the plan got.
     Diagnostics diagnostics;
     std::optional<Diagnostic> failure;  ///< Why there is no bundle.
     /// The text of import-report.json: all of the above, and the cooked camera, environment and materials.
@@ -47,7 +49,7 @@ struct Report {
     [[nodiscard]] CookStatus status() const;
 };
 
-/// Two lines for a person: what was imported and whether whole, then its counts.
+/// Lines for a person: what was imported and whether whole, its counts, and its use of a budget.
 [[nodiscard]] std::string summarize(const Report& report);
 
 }  // namespace ludus

@@ -8,10 +8,9 @@
 
 #include "ludus/image/image.h"
 #include "ludus/scene/bundle.h"
+#include "texture_sampler.h"
 
 namespace ludus::glb {
-
-using Expression = std::vector<TextureNode>;
 
 /// What an image must hold. An empty expression leaves its channels free.
 struct Recipe {
@@ -20,13 +19,7 @@ struct Recipe {
     Encoding encoding = Encoding::Linear;
 };
 
-/// How an image lies on a surface.
-struct Layout {
-    TextureNode mapping;  ///< Its coordinates, transform, filter and wrapping.
-    std::uint32_t width = 1;
-    std::uint32_t height = 1;
-    bool exact = true;  ///< If not, the image is right only for coordinates from 0 to 1.
-};
+using Layout = TextureLayout;
 
 [[nodiscard]] ImageView image_of(const Bundle& bundle, Index image);
 

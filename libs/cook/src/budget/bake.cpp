@@ -1,0 +1,245 @@
+// Source images are halved first and packed afterwards. That gives the same texels as the other order, and each task
+// holds one full-size image at a time.
+
+#include <algorithm>
+#include <map>
+#include <memory>
+
+#include "budget/layers.h"
+#include "budget/stages.h"
+#include "ludus/core/direction.h"
+#include "ludus/core/parallel.h"
+#include "ludus/image/resample.h"
+#include "stages/stages.h"
+
+namespace ludus::budget {
+namespace {
+
+constexpr std::size_t kRowsPerTask = 16;
+// A mean is taken over at most this many texels each way, each the box-filtered mean of those beneath it.
+constexpr std::uint32_t kMeanSide = 64;
+
+/// How the texels of an image are averaged.
+enum class Blend : std::uint8_t { Linear, Srgb, Normals };
+
+/// The source images of one map, each halved as near to the map's size as it goes.
+class Sources {
+public:
+    Sources(CookJob& job, const Map& map) : map_(map) {
+        for (const Index index : images_of({&map.rgb, &map.blue, &map.alpha})) {
+            DecodedImage decoded = decode_source(job, index);
+            reports_.push_back(std::move(decoded.report));
+            if (decoded.image) reduce(index, std::make_shared<const Image>(std::move(*decoded.image)));
+        }
+    }
+
+    [[nodiscard]] bool can_read(const Layer& layer) const {
+        return std::ranges::all_of(layer.baked, [&](const TextureNode& node) { return can_read(layer, node); });
+    }
+
+    /// An image that could not be decoded gives its node's constant.
+    [[nodiscard]] TextureSampler sampler(const Layer& layer) const {
+        Expression expression = layer.baked;
+        for (TextureNode& node : expression) {
+            if (!can_read(layer, node)) node = {.value = node.value * node.scale + node.bias};
+        }
+        return {expression, [&](const TextureNode& node) { return reduced_.at(key_of(layer, node))->view(); }};
+    }
+
+    [[nodiscard]] std::vector<Finish> take_reports() { return std::move(reports_); }
+
+private:
+    using Key = std::pair<Index, Blend>;
+
+    [[nodiscard]] Key key_of(const Layer& layer, const TextureNode& node) const {
+        // Every blend averages alpha alike, so a mask can share its colour's halving.
+        if (node.channel == Channel::Alpha && map_.kind == TextureKind::Color) return {node.image, Blend::Srgb};
+        if (node.encoding != Encoding::Linear) return {node.image, Blend::Srgb};
+        return {node.image, map_.kind == TextureKind::Surface && &layer == &map_.rgb ? Blend::Normals : Blend::Linear};
+    }
+
+    [[nodiscard]] bool can_read(const Layer& layer, const TextureNode& node) const {
+        return node.op != TextureOp::Image || reduced_.contains(key_of(layer, node));
+    }
+
+    void reduce(Index index, const std::shared_ptr<const Image>& full) {
+        for (const Layer* layer : {&map_.rgb, &map_.blue, &map_.alpha}) {
+            for (const TextureNode& node : layer->baked) {
+                const Key key = key_of(*layer, node);
+                if (node.image == index && !reduced_.contains(key)) reduced_[key] = halved_to_fit(full, key.second);
+            }
+        }
+    }
+
+    [[nodiscard]] std::shared_ptr<const Image> halved_to_fit(std::shared_ptr<const Image> image, Blend blend) const {
+        const Transfer transfer = blend == Blend::Srgb ? Transfer::Srgb : Transfer::Linear;
+        while (true) {
+            const ImageShape next = halved(image->shape);
+            if (next == image->shape || next.width < map_.shape.width || next.height < map_.shape.height) return image;
+            image = std::make_shared<const Image>(blend == Blend::Normals ? halve_normals(image->view())
+                                                                          : halve(image->view(), transfer));
+        }
+    }
+
+    const Map& map_;
+    std::map<Key, std::shared_ptr<const Image>> reduced_;
+    std::vector<Finish> reports_;
+};
+
+/// Calls `visit` with the place of each texel's centre in these rows.
+template <class Visit>
+void for_each_texel(const ImageShape& shape, std::size_t begin, std::size_t end, const Visit& visit) {
+    const Vec2 size(shape.width, shape.height);
+    for (std::size_t y = begin; y < end; ++y) {
+        for (std::uint32_t x = 0; x < shape.width; ++x) visit((Vec2(x, y) + 0.5F) / size);
+    }
+}
+
+/// Goes through floats a band of rows at a time, which stays in the cache.
+template <class TexelAt>
+Image fill(const ImageShape& shape, Transfer transfer, const TexelAt& texel_at) {
+    Image image(shape);
+    parallel_ranges(shape.height, kRowsPerTask, [&](std::size_t begin, std::size_t end) {
+        Image band({shape.width, static_cast<std::uint32_t>(end - begin), {SampleType::F32, 4}});
+        Vec4* out = band.samples<Vec4>().data();
+        for_each_texel(shape, begin, end, [&](const Vec2& place) { *out++ = texel_at(place); });
+        std::ranges::copy(quantize(band.view(), transfer, SampleType::U8).pixels,
+                          &image.pixels[begin * shape.width * shape.format.pixel_bytes()]);
+    });
+    return image;
+}
+
+/// What baking found out, which the materials that read the map must follow.
+struct Baked {
+    Image image;
+    float gain = 1;  ///< What the colours were divided by, to fit into 8 bits.
+    bool has_rgb = true;
+    bool has_alpha = true;
+    Box<Vec3> coverage;
+};
+
+void bake_color(const Map& map, const Sources& sources, bool may_pass_one, Baked& baked) {
+    const TextureSampler color = sources.sampler(map.rgb);
+    const TextureSampler coverage = sources.sampler(map.alpha);
+    if (may_pass_one) {
+        for_each_texel(map.shape, 0, map.shape.height,
+                       [&](const Vec2& place) { baked.gain = std::max(baked.gain, largest(color(place))); });
+    }
+    const float scale = 1 / baked.gain;
+    baked.image = fill(map.shape, Transfer::Srgb,
+                       [&](const Vec2& place) { return Vec4(color(place) * scale, coverage(place).x); });
+    if (map.alpha.empty()) return;
+    const std::span<const std::uint8_t> samples = baked.image.view().samples<std::uint8_t>();
+    for (std::size_t i = 3; i < samples.size(); i += 4) baked.coverage.grow(Vec3(samples[i]) / 255.0F);
+}
+
+void bake_surface(const Map& map, const Sources& sources, Baked& baked) {
+    const TextureSampler normal = sources.sampler(map.rgb);
+    const TextureSampler roughness = sources.sampler(map.blue);
+    const TextureSampler metallic = sources.sampler(map.alpha);
+    const bool is_flat = map.rgb.empty() || !baked.has_rgb;
+    baked.image = fill(map.shape, Transfer::Linear, [&](const Vec2& place) {
+        // The reader finds z from x and y, so they must be those of a unit vector.
+        const Vec2 slope = is_flat ? Vec2(0) : Vec2(unit_or_zero(normal(place) * 2.0F - 1.0F));
+        return Vec4(slope * 0.5F + 0.5F, roughness(place).x, metallic(place).x);
+    });
+}
+
+void make_opaque(Material& material) {
+    material.alpha_mode = AlphaMode::Opaque;
+    material.opacity = {1};
+}
+
+// Vertex colours have an alpha of their own, which the texels do not tell.
+bool keeps_everything(const Plan& plan, Index slot, const Box<Vec3>& coverage) {
+    const Material& material = plan.job.scene.materials[slot];
+    if (plan.attributes[slot][kColors]) return false;
+    if (material.opacity.texture == kNone) return material.opacity.factor >= material.alpha_cutoff;
+    const TextureNode& reader = plan.job.scene.textures[material.opacity.texture];
+    const Vec3 least = min(coverage.lower * reader.scale, coverage.upper * reader.scale) + reader.bias;
+    const bool has_border = reader.wrap_u == Wrap::Black || reader.wrap_v == Wrap::Black;
+    return !has_border && least.x * material.opacity.factor >= material.alpha_cutoff;
+}
+
+void follow_bake(Plan& plan, Index map, const Baked& baked) {
+    ir::Scene& scene = plan.job.scene;
+    for (Index i = 0; i < scene.materials.size(); ++i) {
+        Material& material = scene.materials[i];
+        const BudgetSlot& slot = plan.report.slots[i];
+        if (slot.surface_texture == map && !baked.has_rgb) material.normal_map = {};
+        if (slot.emission_texture == map) {
+            TextureNode& reader = scene.textures[material.emission.texture];
+            reader.scale *= baked.gain;
+            admit_emission(plan, material, largest(max(reader.scale, 0.0F) + reader.bias));
+        }
+        if (slot.base_texture != map) continue;
+        scene.textures[material.base_color.texture].scale *= baked.gain;
+        if (!baked.has_alpha || keeps_everything(plan, i, baked.coverage)) make_opaque(material);
+    }
+}
+
+Finish bake_map(Plan& plan, Index index, bool may_pass_one) {
+    Map& map = plan.maps[index];
+    Sources sources(plan.job, map);
+    Baked baked{.has_rgb = sources.can_read(map.rgb), .has_alpha = sources.can_read(map.alpha)};
+    if (map.kind == TextureKind::Color) {
+        bake_color(map, sources, may_pass_one, baked);
+    } else {
+        bake_surface(map, sources, baked);
+    }
+    return [&plan, &map, index, reports = sources.take_reports(), baked = std::move(baked)]() mutable {
+        for (Finish& report : reports) report();
+        follow_bake(plan, index, baked);
+        map.pixels = plan.job.writer->add_array(baked.image.pixels);
+    };
+}
+
+Finish take_mean(CookJob& job, const Mean& mean) {
+    Map map{.rgb = mean.layer, .shape = {mean.layer.width, mean.layer.height}};
+    while (std::max(map.shape.width, map.shape.height) > kMeanSide) map.shape = halved(map.shape);
+    Sources sources(job, map);
+    const TextureSampler sampler = sources.sampler(map.rgb);
+    DVec3 sum(0);
+    for_each_texel(map.shape, 0, map.shape.height, [&](const Vec2& place) { sum += sampler(place); });
+    const Vec3 value(sum / static_cast<double>(map.shape.pixel_count()));
+    return [&mean, value, reports = sources.take_reports()]() mutable {
+        for (Finish& report : reports) report();
+        for (const std::span<float> factor : mean.factors) multiply(factor, value);
+    };
+}
+
+OrderedTask task_reading(const CookJob& job, const std::vector<Index>& images, std::uint64_t result_bytes,
+                         std::function<Finish()> run) {
+    OrderedTask task{result_bytes, result_bytes, std::move(run)};
+    for (const Index image : images) {
+        task.work += job.images[image].shape.bytes();
+        task.memory += decoding_memory(job, image);
+    }
+    return task;
+}
+
+}  // namespace
+
+void bake_maps(Plan& plan) {
+    CookJob& job = plan.job;
+    std::vector<OrderedTask> tasks;
+    for (Index i = 0; i < plan.maps.size(); ++i) {
+        const Map& map = plan.maps[i];
+        if (map.sky != kNone) continue;
+        const std::vector<Index> images = images_of({&map.rgb, &map.blue, &map.alpha});
+        const bool may_pass_one = map.rgb.baked.size() > 1 || std::ranges::any_of(images, [&](Index image) {
+                                      return job.images[image].shape.format.is_float();
+                                  });
+        tasks.push_back(
+            task_reading(job, images, map.shape.bytes(), [=, &plan] { return bake_map(plan, i, may_pass_one); }));
+    }
+    for (const Mean& mean : plan.means) {
+        tasks.push_back(task_reading(job, images_of({&mean.layer}), 0, [&] { return take_mean(job, mean); }));
+    }
+    if (job.writer != nullptr) run_tasks(job, "baking textures", std::move(tasks));
+    for (std::size_t i = 0; i < job.scene.materials.size(); ++i) {
+        plan.report.slots[i].alpha_masked = job.scene.materials[i].alpha_mode == AlphaMode::Mask;
+    }
+}
+
+}  // namespace ludus::budget
