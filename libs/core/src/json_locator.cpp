@@ -111,7 +111,8 @@ private:
 
     /// From after the opening bracket.
     bool items(char close, std::size_t depth) {
-        if (depth >= JsonDocument::kMaxDepth) return stop("arrays and objects are nested too deeply");
+        static_assert(JsonDocument::kMaxDepth == 1024);
+        if (depth >= JsonDocument::kMaxDepth) return stop("arrays and objects nest over 1024 deep");
         if (take(close)) return true;
         while ((close == ']' || name()) && value(depth + 1)) {
             if (take(close)) return true;

@@ -79,7 +79,8 @@ namespace {
     }
     if (const std::optional<JsonFault> fault = find_json_fault(text)) {
         const std::size_t line_start = text.substr(0, fault->offset).find_last_of("\r\n") + 1;
-        fail(code::kMalformedInput, tree.location_of(fault->offset),
+        fail(error == simdjson::DEPTH_ERROR ? code::kLimitExceeded : code::kMalformedInput,
+             tree.location_of(fault->offset),
              fmt::format("not valid JSON at column {}: {}", fault->offset - line_start + 1, fault->cause));
     }
     if (error == simdjson::UTF8_ERROR) {

@@ -53,7 +53,7 @@ TEST_CASE("A JSON syntax error is located and explained") {
         {"[1e999]", "1: not valid JSON at column 7: a number is too large"},
         {"[\n\"\xE9\"]", "2: the text is not UTF-8; save it as UTF-8"},
         {"", "1: not valid JSON at column 1: the text ends too early"},
-        {std::string(5000, '['), "1: not valid JSON at column 1026: arrays and objects are nested too deeply"},
+        {std::string(5000, '['), "1: not valid JSON at column 1026: arrays and objects nest over 1024 deep"},
     };
     for (const auto& [text, message] : cases) CHECK(refusal(text, [](JsonValue root) { return root; }) == message);
 }

@@ -1,6 +1,7 @@
 #include "pbrt/assemble.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -11,9 +12,10 @@
 namespace ludus::pbrt {
 namespace {
 
-// A short file can ask for any number of either. Both limits are about 14 GB.
+// A short file can ask for any number of each, so they are counted before they are made. Each limit is about 14 GB.
 constexpr std::uint64_t kMaxPlacements = 1 << 27;
 constexpr std::uint64_t kMaxCopiedTriangles = 1 << 29;
+constexpr double kMaxSubdividedTriangles = 1 << 29;
 
 /// A mesh as its shape gives it, and the meshes of the scene that are made from it.
 struct SourceMesh {
@@ -37,14 +39,22 @@ public:
     void run() {
         const std::vector<Index> groups = resolve_instances();
         load_sources();
-        job_.scene.placements.reserve(description_.shapes.size() + groups.size());
         std::vector<Placement> own;
         for (const Shape& shape : description_.shapes) add_alone(shape, false, own);
-        place(own, Affine(1));
-        for (std::size_t i = 0; i < groups.size(); ++i) {
-            const Affine& transform = description_.instances[i].transform;
-            if (groups[i] != kNone) place(prototype(groups[i], mirrors(transform)), transform);
+        const auto for_each_run = [&](const auto& visit) {
+            visit(own, Affine(1));
+            for (std::size_t i = 0; i < groups.size(); ++i) {
+                const Affine& transform = description_.instances[i].transform;
+                if (groups[i] != kNone) visit(prototype(groups[i], mirrors(transform)), transform);
+            }
+        };
+        std::uint64_t count = 0;
+        for_each_run([&](std::span<const Placement> run, const Affine& /*transform*/) { count += run.size(); });
+        if (count > kMaxPlacements) {
+            fail(code::kLimitExceeded, {job_.files.entry()->name()}, "the scene has over 2^27 placements");
         }
+        job_.scene.placements.reserve(count);
+        for_each_run([&](std::span<const Placement> run, const Affine& transform) { place(run, transform); });
         make_variants();
     }
 
@@ -68,6 +78,21 @@ private:
         return groups;
     }
 
+    void bound_subdivision() const {
+        double triangles = 0;
+        for (std::size_t i = 0; i < sources_.size(); ++i) {
+            const Geometry& geometry = description_.geometries[i];
+            const auto* const surface = std::get_if<Subdivision>(&geometry.form);
+            if (surface == nullptr || sources_[i].uses == 0) continue;
+            triangles +=
+                static_cast<double>(surface->cage.triangles.size()) * std::pow(4, std::max(surface->levels, 0));
+            if (triangles > kMaxSubdividedTriangles) {
+                fail(code::kLimitExceeded, geometry.place.location(),
+                     "the scene's subdivision would make over 2^29 triangles; lower its levels");
+            }
+        }
+    }
+
     void load_sources() {
         sources_.resize(description_.geometries.size());
         for (const Shape& shape : description_.shapes) ++sources_[shape.geometry].uses;
@@ -79,6 +104,7 @@ private:
             }
             for (const Shape& shape : group.shapes) ++sources_[shape.geometry].uses;
         }
+        bound_subdivision();
         job_.progress.begin("load meshes", sources_.size());
         std::vector<Diagnostics> logs(sources_.size());
         parallel_for(sources_.size(), [&](std::size_t i) {
@@ -217,9 +243,6 @@ private:
     }
 
     void place(std::span<const Placement> placements, const Affine& transform) {
-        if (job_.scene.placements.size() + placements.size() > kMaxPlacements) {
-            fail(code::kLimitExceeded, {job_.files.entry()->name()}, "the scene has over 2^27 placements");
-        }
         const Affine to_world = compose(world_, transform);
         for (const Placement& local : placements) {
             job_.scene.placements.push_back({compose(to_world, local.to_world), local.object});

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <unordered_set>
+#include <unordered_map>
 
 #include <fmt/format.h>
 
@@ -20,6 +20,8 @@ constexpr std::size_t kMaxIncludeDepth = 64;
 // A few small files that include each other twice would otherwise be read for years.
 constexpr std::size_t kMaxIncludes = 1 << 19;
 constexpr std::uint64_t kMaxRepeatedBytes = 8ULL << 30U;
+// A file this small takes longer to open than to parse, so one that is included twice stays in memory.
+constexpr std::uint64_t kKeptTextBytes = 4096;
 
 class Parser {
 public:
@@ -39,12 +41,21 @@ private:
 
     static std::span<const Directive> directives();
 
-    void read_file(const SourcePtr& file) {
-        const SourcePtr text = text_source(inflate_if_gzip(file));
-        if (!seen_files_.insert(file.get()).second) repeated_bytes_ += text->size();
+    SourcePtr text_of(const SourcePtr& file) {
+        const auto [seen, is_first] = kept_texts_.try_emplace(file.get());
+        SourcePtr& kept = seen->second;
+        SourcePtr text = kept ? kept : text_source(inflate_if_gzip(file));
+        if (is_first) return text;
+        repeated_bytes_ += text->size();
         if (repeated_bytes_ > kMaxRepeatedBytes) {
             fail(code::kLimitExceeded, statement_.location(), "repeated includes pass 8 GiB: use ObjectInstance");
         }
+        if (!kept && text->size() <= kKeptTextBytes) kept = memory_source(text->name(), text->read_all());
+        return kept ? kept : text;
+    }
+
+    void read_file(const SourcePtr& file) {
+        const SourcePtr text = text_of(file);
         if (open_files_.empty()) job_.progress.begin("parse", text->size());
         Tokenizer tokens(text, job_.progress, open_files_.empty());
         Tokenizer* const outer = std::exchange(tokens_, &tokens);
@@ -352,7 +363,7 @@ private:
     ShapeReader shapes_;
     Tokenizer* tokens_ = nullptr;
     std::vector<const Source*> open_files_;
-    std::unordered_set<const Source*> seen_files_;
+    std::unordered_map<const Source*, SourcePtr> kept_texts_;  ///< Of every file read so far; null if not kept.
     std::size_t include_count_ = 0;
     std::uint64_t repeated_bytes_ = 0;
 
