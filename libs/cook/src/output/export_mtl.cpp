@@ -14,11 +14,23 @@
 namespace ludus {
 namespace {
 
-std::string image_name(const std::filesystem::path& library, Index image) {
-    return fmt::format("{}-{}.png", library.stem().string(), image);
+namespace fs = std::filesystem;
+
+std::string heading_for(const fs::path& obj) {
+    return fmt::format("# Exported by Ludus with {}\n\n", obj_word(obj.filename().string()));
 }
 
-void write_image(const Bundle& bundle, Index index, const std::filesystem::path& library) {
+bool is_taken(const fs::path& path) {
+    std::error_code ignored;
+    return exists(symlink_status(path, ignored));
+}
+
+bool starts_with(const fs::path& path, std::string_view text) {
+    Bytes start(text.size());
+    return guarded([&] { InputFile(path).read(0, start); }) && as_text(start) == text;
+}
+
+Bytes png_of(const Bundle& bundle, Index index) {
     const ImageInfo& info = bundle.tables().images[index];
     const ImageLevel& level = bundle.tables().image_levels[info.first_level];
     ImageView view{{level.width, level.height, info.format}, bundle.pixels(level)};
@@ -28,7 +40,32 @@ void write_image(const Bundle& bundle, Index index, const std::filesystem::path&
             quantize(to_float(view, Transfer::Linear, info.format.channels).view(), Transfer::Srgb, SampleType::U8);
         view = quantized.view();
     }
-    write_file(library.parent_path() / image_name(library, index), unwrap(encode_png(view)));
+    return unwrap(encode_png(view));
+}
+
+struct ImageFile {
+    Index image = kNone;
+    fs::path path;
+    bool is_new = false;
+};
+
+/// The base colour images, in the order of their indices.
+std::vector<ImageFile> image_files(const SceneTables& tables) {
+    std::set<Index> used;
+    for (const Material& material : tables.materials) {
+        if (const TextureNode* map = first_image(tables, material.base_color.texture)) used.insert(map->image);
+    }
+    std::vector<ImageFile> files;
+    files.reserve(used.size());
+    for (const Index image : used) files.push_back({image});
+    return files;
+}
+
+void write_image(const Bundle& bundle, const fs::path& obj, ImageFile& file) {
+    const Bytes png = png_of(bundle, file.image);
+    file.path = obj.parent_path() / fmt::format("{}-{:016x}.png", obj.stem().string(), content_digest(png).low);
+    file.is_new = !is_taken(file.path);
+    if (file.is_new) write_file(file.path, png);
 }
 
 // MTL has colours and numbers for these models, and one image.
@@ -62,6 +99,22 @@ std::string definition(std::string_view name, const Material& material) {
                               is_metal ? 1 : material.metallic.factor, material.ior);
 }
 
+std::string definitions(const SceneTables& tables, std::span<const ImageFile> images) {
+    const std::vector<std::string> names = mtl_names(tables);
+    std::string text;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        const Material& material = tables.materials[i];
+        text += definition(names[i], material);
+        if (const TextureNode* map = first_image(tables, material.base_color.texture)) {
+            const ImageFile& file = *std::ranges::lower_bound(images, map->image, {}, &ImageFile::image);
+            text += fmt::format("map_Kd {}{}\n", map->wrap_u == Wrap::Clamp ? "-clamp on " : "",
+                                file.path.filename().string());
+        }
+        text += '\n';
+    }
+    return text;
+}
+
 }  // namespace
 
 std::string obj_word(std::string_view name) {
@@ -81,29 +134,33 @@ std::vector<std::string> mtl_names(const SceneTables& tables) {
     return names;
 }
 
-void export_mtl(const Bundle& bundle, const std::filesystem::path& path, Diagnostics& log, Progress& progress) {
-    const SceneTables& tables = bundle.tables();
-    const std::vector<std::string> names = mtl_names(tables);
-    std::string text;
-    std::set<Index> used;
-    for (std::size_t i = 0; i < names.size(); ++i) {
-        const Material& material = tables.materials[i];
-        report_losses(tables, material, {path.filename().string()}, log);
-        text += definition(names[i], material);
-        if (const TextureNode* map = first_image(tables, material.base_color.texture)) {
-            text += fmt::format("map_Kd {}{}\n", map->wrap_u == Wrap::Clamp ? "-clamp on " : "",
-                                image_name(path, map->image));
-            used.insert(map->image);
-        }
-        text += '\n';
+fs::path mtl_path(const fs::path& obj) {
+    fs::path path = fs::path(obj).replace_extension(".mtl");
+    for (int number = 2; is_taken(path) && !starts_with(path, heading_for(obj)); ++number) {
+        path.replace_filename(fmt::format("{}-{}.mtl", obj.stem().string(), number));
     }
-    const std::vector<Index> images(used.begin(), used.end());
-    progress.begin("writing images", images.size());
-    parallel_for(images.size(), [&](std::size_t i) {
-        write_image(bundle, images[i], path);
-        progress.advance(1);
-    });
-    write_file(path, bytes_of(text));
+    return path;
+}
+
+void export_mtl(const Bundle& bundle, const fs::path& obj, Diagnostics& log, Progress& progress) {
+    const SceneTables& tables = bundle.tables();
+    const fs::path path = mtl_path(obj);
+    for (const Material& material : tables.materials) report_losses(tables, material, {path.filename().string()}, log);
+    std::vector<ImageFile> images = image_files(tables);
+    try {
+        progress.begin("writing images", images.size());
+        parallel_for(images.size(), [&](std::size_t i) {
+            write_image(bundle, obj, images[i]);
+            progress.advance(1);
+        });
+        write_file(path, bytes_of(heading_for(obj) + definitions(tables, images)));
+    } catch (...) {
+        std::error_code ignored;
+        for (const ImageFile& image : images) {
+            if (image.is_new) remove(image.path, ignored);
+        }
+        throw;
+    }
 }
 
 }  // namespace ludus

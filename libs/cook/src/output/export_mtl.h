@@ -15,7 +15,11 @@ namespace ludus {
 /// A distinct word for each material.
 [[nodiscard]] std::vector<std::string> mtl_names(const SceneTables& tables);
 
-/// Writes the library, and its base colour images beside it.
-void export_mtl(const Bundle& bundle, const std::filesystem::path& path, Diagnostics& log, Progress& progress);
+/// Where the library of an OBJ file goes: NAME.mtl, or another name if that file is not from an export to `obj`.
+[[nodiscard]] std::filesystem::path mtl_path(const std::filesystem::path& obj);
+
+/// Writes the library of an OBJ file and its base colour images, or on a failure none of them. Images are named by
+/// their content, so that none replaces a file that an earlier export, or anyone else, relies on.
+void export_mtl(const Bundle& bundle, const std::filesystem::path& obj, Diagnostics& log, Progress& progress);
 
 }  // namespace ludus

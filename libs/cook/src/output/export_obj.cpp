@@ -224,11 +224,10 @@ void report_losses(const SceneTables& tables, const Location& file, Diagnostics&
 
 Result<> export_obj(const Bundle& bundle, const std::filesystem::path& path, Diagnostics& log, Progress& progress) {
     return guarded([&] {
-        const std::filesystem::path library = std::filesystem::path(path).replace_extension(".mtl");
         OutputFile file(path);
-        file.append(bytes_of(fmt::format("mtllib {}\n", library.filename().string())));
+        file.append(bytes_of(fmt::format("mtllib {}\n", mtl_path(path).filename().string())));
         write_geometry(bundle, file, progress);
-        export_mtl(bundle, library, log, progress);
+        export_mtl(bundle, path, log, progress);
         report_losses(bundle.tables(), {path.filename().string()}, log);
         file.commit();
     });
