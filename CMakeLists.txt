@@ -3,6 +3,7 @@ project(Ludus VERSION 0.1.0 LANGUAGES CXX)
 
 option(LUDUS_BUILD_TESTS "Build the test programs" ${PROJECT_IS_TOP_LEVEL})
 option(LUDUS_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" ${PROJECT_IS_TOP_LEVEL})
+set(LUDUS_TEST_FILTER "" CACHE STRING "Chooses the test cases that CTest runs, in Catch2's syntax")
 
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
@@ -18,5 +19,7 @@ add_subdirectory(apps/ludus-render)
 
 if(LUDUS_BUILD_TESTS)
     add_subdirectory(tests/scenes)
+    add_subdirectory(tests/faults)
     add_subdirectory(benchmarks)
+    add_subdirectory(fuzz)
 endif()

@@ -46,4 +46,3 @@ dependencies:
   - libvulkan-headers
   # Tests
   - catch2=3
-  - rapidcheck

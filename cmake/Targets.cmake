@@ -50,5 +50,5 @@ function(ludus_tests target folder)
     # Optimising the expansion of assertion macros costs far more time than running it saves.
     target_compile_options(${target} PRIVATE -O0)
     add_dependencies(${target} ludus_test_scenes)
-    add_test(NAME ${target} COMMAND ${target} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    add_test(NAME ${target} COMMAND ${target} ${LUDUS_TEST_FILTER} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()

@@ -2,9 +2,8 @@
 
 #include <catch2/catch_test_macros.hpp>
 #include <fmt/format.h>
-#include <sys/wait.h>
 
-#include "scratch.h"
+#include "shell.h"
 
 namespace ludus {
 namespace {
@@ -63,14 +62,10 @@ TEST_CASE("ludus-cook's exit status and streams follow what happened") {
     folder.write("bad.obj", "v 0 0 0\nf 1 2 3\n");
     folder.write("part.pbrt", R"(WorldBegin Shape "sphere" Shape "plymesh" "string filename" "gone.ply")");
     for (const Run& run : kRuns) {
-        const std::string command = fmt::format("cd '{}'; {} env -i '{}' {} >stdout 2>stderr", folder.path().string(),
-                                                run.before, LUDUS_COOK, run.arguments);
-        const int status = std::system(command.c_str());  // NOLINT(bugprone-command-processor)
-        const std::string output = folder.read("stdout");
-        const std::string messages = folder.read("stderr");
+        const auto [status, output, messages] =
+            test::run_shell(folder, fmt::format("{} env -i '{}' {}", run.before, LUDUS_COOK, run.arguments));
         CAPTURE(run.arguments, output, messages);
-        CHECK(WIFEXITED(status));
-        CHECK(WEXITSTATUS(status) == run.status);
+        CHECK(status == run.status);
         CHECK((run.output.empty() ? output.empty() : output.contains(run.output)));
         CHECK(messages.contains(run.message));
         CHECK(!messages.contains('\r'));

@@ -3,9 +3,8 @@
 #include <random>
 
 #include <catch2/catch_test_macros.hpp>
-#include <libdeflate.h>
-#include <zip.h>
 
+#include "archives.h"
 #include "import_fixture.h"
 #include "text/numbers.h"
 
@@ -13,7 +12,9 @@ namespace ludus {
 namespace {
 
 namespace fs = std::filesystem;
+using test::gzip;
 using test::Scratch;
+using test::zip;
 
 const std::string kTriangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
 
@@ -22,23 +23,6 @@ std::string look_up(Resolver& files, std::string_view reference) {
     Diagnostics log;
     const Result<SourcePtr> file = files.find(reference, *files.entry(), {}, log);
     return file ? (*file)->name() : file.error().message;
-}
-
-std::string gzip(std::string_view text) {
-    std::string packed(text.size() + 64, '\0');
-    libdeflate_compressor* compressor = libdeflate_alloc_compressor(1);
-    packed.resize(libdeflate_gzip_compress(compressor, text.data(), text.size(), packed.data(), packed.size()));
-    libdeflate_free_compressor(compressor);
-    return packed;
-}
-
-fs::path zip(const fs::path& path, const std::vector<test::FixtureFile>& files) {
-    zip_t* archive = zip_open(path.c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr);
-    for (const auto& [name, content] : files) {
-        zip_file_add(archive, name.c_str(), zip_source_buffer(archive, content.data(), content.size(), 0), 0);
-    }
-    zip_close(archive);
-    return path;
 }
 
 template <class Number>
