@@ -11,9 +11,9 @@ namespace {
 struct Run {
     std::string_view arguments;
     int status;
-    std::string_view output;    ///< A part of standard output. If empty, there must be none.
-    std::string_view message;   ///< A part of standard error.
-    std::string_view before{};  ///< A shell command.
+    std::string_view output;   ///< A part of standard output. If empty, there must be none.
+    std::string_view message;  ///< A part of standard error.
+    std::string_view before;   ///< A shell command.
 };
 
 // In order: later runs read what earlier ones wrote.
