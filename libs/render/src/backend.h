@@ -38,6 +38,8 @@ public:
     [[nodiscard]] virtual std::string name() const = 0;
     /// The number of paths that keeps the device busy for a fraction of a second.
     [[nodiscard]] virtual std::uint64_t paths_per_pass() const = 0;
+    /// Starts a blank film for another assignment on the same scene.
+    virtual void restart(const Assignment& assignment) = 0;
     virtual void add_samples(SampleRange samples) = 0;
     /// The sums so far, in the host's memory, until the next call.
     [[nodiscard]] virtual transport::Film film() = 0;

@@ -12,16 +12,27 @@ namespace ludus {
 
 class Renderer::State {
 public:
-    State(const Bundle& bundle, const RenderSettings& settings)
-        : settings_(settings),
-          plan_(make_plan(bundle.tables(), settings)),
-          scene_(bundle, settings.estimator, plan_.neutral_sky),
-          done_{plan_.samples.first, plan_.samples.first} {
+    explicit State(Bundle bundle) : bundle_(std::move(bundle)) {}
+
+    void restart(const RenderSettings& settings) {
+        const Plan plan = make_plan(bundle_.tables(), settings);
+        if (plan.neutral_sky != plan_.neutral_sky || settings.estimator != settings_.estimator ||
+            settings.device != settings_.device) {
+            backend_.reset();
+        }
+        settings_ = settings;
+        plan_ = plan;
+        done_ = {plan_.samples.first, plan_.samples.first};
+        needed_for_error_ = 0;
+        resumed_.reset();
+        notes_.clear();
         if (plan_.neutral_sky && settings.sky == NeutralSky::Auto) {
             notes_.emplace_back("The scene has no light, so it is shown under a neutral sky.");
         }
         if (!settings.checkpoint.empty()) resume();
-        backend_ = make_backend();
+        if (backend_) return backend_->restart(assignment());
+        scene_.emplace(bundle_, settings.estimator, plan_.neutral_sky);
+        backend_ = make_backend(assignment());
     }
 
     [[nodiscard]] std::string device() const { return backend_->name(); }
@@ -58,25 +69,26 @@ public:
 
 private:
     [[nodiscard]] Picture blank_picture() const {
-        return {.scene = to_string(scene_.bundle().digest()),
-                .settings = plan_.description,
-                .exposure = plan_.camera.exposure};
+        return {.scene = to_string(bundle_.digest()), .settings = plan_.description, .exposure = plan_.camera.exposure};
     }
 
     [[nodiscard]] bool needs_variance() const { return settings_.layers || settings_.target_error; }
 
-    std::unique_ptr<Backend> make_backend() {
-        const transport::Job job{scene_.view(),    scene_.camera(plan_.camera, plan_.size.x, plan_.size.y),
+    [[nodiscard]] Assignment assignment() const {
+        const transport::Job job{scene_->view(),   scene_->camera(plan_.camera, plan_.size.x, plan_.size.y),
                                  plan_.size.x,     plan_.size.y,
                                  plan_.max_depth,  settings_.seed,
                                  settings_.filter, settings_.estimator};
-        const Assignment assignment{scene_,
-                                    job,
-                                    needs_variance(),
-                                    settings_.layers,
-                                    plan_.expected_paths,
-                                    settings_.gpu_bytes,
-                                    settings_.gpu_index};
+        return {*scene_,
+                job,
+                needs_variance(),
+                settings_.layers,
+                plan_.expected_paths,
+                settings_.gpu_bytes,
+                settings_.gpu_index};
+    }
+
+    std::unique_ptr<Backend> make_backend(const Assignment& assignment) {
         if (settings_.device == Device::Cuda) return make_cuda_backend(assignment);
         if (settings_.device == Device::Auto) {
             auto gpu = guarded([&] { return make_cuda_backend(assignment); });
@@ -137,9 +149,10 @@ private:
         return std::min(fraction, 1.0);
     }
 
+    Bundle bundle_;
     RenderSettings settings_;
-    Plan plan_;
-    transport::PreparedScene scene_;
+    Plan plan_{};
+    std::optional<transport::PreparedScene> scene_;
     SampleRange done_;  ///< By the back end.
     std::optional<Picture> resumed_;
     std::vector<std::string> notes_;
@@ -154,7 +167,15 @@ Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
 Renderer::~Renderer() = default;
 
 Result<Renderer> Renderer::create(const Bundle& bundle, const RenderSettings& settings) {
-    return guarded([&] { return Renderer(std::make_unique<State>(bundle, settings)); });
+    return guarded([&] {
+        auto state = std::make_unique<State>(bundle);
+        state->restart(settings);
+        return Renderer(std::move(state));
+    });
+}
+
+Result<> Renderer::restart(const RenderSettings& settings) {
+    return guarded([&] { state_->restart(settings); });
 }
 
 std::string Renderer::device() const { return state_->device(); }

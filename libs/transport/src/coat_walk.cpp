@@ -10,7 +10,7 @@ namespace ludus::transport {
 namespace {
 
 // Every angle uses the same stratified numbers, so their errors are shared and cancel in the table's shape.
-constexpr std::uint32_t kWalks = 512;
+constexpr std::uint32_t kWalks = 2048;
 constexpr float kFaintest = 1e-4F;
 
 /// Both outcomes of meeting the coat's top, with the share of the light that each takes. The walk follows the one that

@@ -27,9 +27,12 @@ std::vector<ImageData> locate_images(const SceneTables& tables) {
     return images;
 }
 
-std::vector<float> tabulate_srgb() {
-    std::vector<float> table(256);
-    for (std::size_t i = 0; i < table.size(); ++i) table[i] = srgb_to_linear(static_cast<float>(i) / 255);
+std::vector<float> tabulate_bytes() {
+    std::vector<float> table(512);
+    for (std::size_t i = 0; i < 256; ++i) {
+        table[i] = static_cast<float>(i) / 255;
+        table[256 + i] = srgb_to_linear(table[i]);
+    }
     return table;
 }
 
@@ -48,7 +51,7 @@ PreparedScene::PreparedScene(Bundle bundle, Estimator estimator, bool neutral_sk
     view_.punctual_lights = tables.lights;
     view_.has_interfaces = uses(tables, MaterialModel::Interface);
     view_.images = storage_.images = locate_images(tables);
-    view_.srgb_to_linear = storage_.srgb_to_linear = tabulate_srgb();
+    view_.byte_values = storage_.byte_values = tabulate_bytes();
     view_.materials = storage_.materials = classify_materials(tables);
     view_.parts = storage_.parts = resolve_parts(tables, storage_.materials);
     view_.instances = storage_.instances = place_instances(tables, origin_);

@@ -8,6 +8,7 @@ namespace ludus {
 struct MeshNeeds {
     bool tangents = false;
     std::uint8_t tangent_uv_set = 0;
+    bool bump = false;
 };
 
 /// Makes a mesh fit for the bundle: repairs it, generates the normals and tangents that it lacks, and compacts it.

@@ -12,7 +12,9 @@ constexpr std::uint64_t kWorkPerTask = std::uint64_t{512} << 10U;
 constexpr std::uint64_t kWorkPerMesh = 1024;
 
 void join(MeshNeeds& needs, const MeshNeeds& other) {
+    const bool bump = needs.bump || other.bump;
     if (!needs.tangents) needs = other;
+    needs.bump = bump;
 }
 
 bool is_anisotropic(const Material& material) {
@@ -28,14 +30,13 @@ bool is_anisotropic(const Material& material) {
     }
 }
 
-// A bump map needs no tangents: its slope comes from the surface's own derivatives.
 MeshNeeds own_needs(const Material& material, const std::vector<TextureNode>& textures) {
     for (const Index root : {material.normal_map.texture, material.coat.normal_map.texture,
                              is_anisotropic(material) ? material.gltf.anisotropy.texture : kNone}) {
         // An expression starts with a leaf, which for these maps is the image.
         if (root != kNone) return {true, textures[root + 1 - textures[root].length].uv_set};
     }
-    return {is_anisotropic(material)};
+    return {.tangents = is_anisotropic(material), .bump = material.bump.texture != kNone};
 }
 
 std::uint64_t work_of(const ir::Mesh& mesh) {
@@ -92,6 +93,10 @@ std::vector<MeshNeeds> mesh_needs(const ir::Scene& scene) {
     }
     std::vector<MeshNeeds> of_mesh(scene.meshes.size());
     for (const Part& part : scene.parts) join(of_mesh[part.mesh], of_material[part.material]);
+    // A bump map takes its slope from the surface's own derivatives, unless the source prescribes a frame.
+    for (std::size_t i = 0; i < of_mesh.size(); ++i) {
+        of_mesh[i].tangents |= of_mesh[i].bump && scene.meshes[i].bitangent_sign != 0;
+    }
     return of_mesh;
 }
 

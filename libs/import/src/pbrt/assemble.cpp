@@ -140,6 +140,11 @@ private:
                         .needs_uv = needs.uv && sources_[shape.geometry].mesh.uv0.empty()};
         // pbrt takes normal × tangent in its world, after any mirror.
         if (needs.bitangent && mirrors(shape.transform) != setting.is_mirrored) edits.bitangent_sign = -1;
+        // Its bump maps use that frame only on meshes with shading normals or tangents, and else the true derivatives.
+        const ir::Mesh& mesh = sources_[shape.geometry].mesh;
+        const bool has_frames =
+            !description_.geometries[shape.geometry].is_quadric() && !(mesh.normals.empty() && mesh.tangents.empty());
+        if (needs.bitangent && !needs.normal_map && !has_frames) edits.bitangent_sign = 0;
         if (needs.projection != kNone) {
             edits.projection = library_.textures.projection(needs.projection);
             edits.projection->from_world = compose(edits.projection->from_world, shape.transform);

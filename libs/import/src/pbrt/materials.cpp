@@ -29,11 +29,12 @@ MeshNeeds Materials::needs_of(const Material& material, const Statement& origin)
     });
     MeshNeeds own{.uv = !expressions.empty(),
                   .bitangent = material.normal_map.texture != kNone || material.bump.texture != kNone,
-                  .projection = textures_.projection_of(expressions, origin)};
+                  .projection = textures_.projection_of(expressions, origin),
+                  .normal_map = material.normal_map.texture != kNone};
     for (const Index part : {material.mix.first, material.mix.second}) {
         if (part == kNone) continue;
         own = {own.uv || needs_[part].uv, own.bitangent || needs_[part].bitangent,
-               std::min(own.projection, needs_[part].projection)};
+               std::min(own.projection, needs_[part].projection), own.normal_map || needs_[part].normal_map};
     }
     return own;
 }

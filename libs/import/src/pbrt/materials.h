@@ -11,6 +11,7 @@ struct MeshNeeds {
     bool uv = false;
     bool bitangent = false;  ///< It has a normal map or a bump map.
     Index projection = kNone;
+    bool normal_map = false;
 };
 
 /// A material of the scene, with a shape's emission and alpha.

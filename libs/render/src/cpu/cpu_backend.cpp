@@ -15,7 +15,7 @@ namespace {
 
 using namespace transport;
 
-constexpr std::uint32_t kBatch = 128;
+constexpr std::uint32_t kBatch = 64;
 constexpr std::uint32_t kTileSide = 8;
 
 class Batch {
@@ -52,18 +52,29 @@ private:
 
     /// Advances the live paths, and returns how many live on.
     [[gnu::flatten]] std::uint32_t shade(std::uint32_t count) {
-        std::uint32_t survivors = 0;
-        std::uint32_t shadows = 0;
+        for (std::uint32_t i = 0; i < count; ++i) events_[i].u = EventNumbers::draw(paths_[live_[i]].sampler);
+        std::uint32_t scattering = 0;
         for (std::uint32_t i = 0; i < count; ++i) {
-            const std::uint32_t index = live_[i];
-            shadows_[shadows] = advance(job_, paths_[index], hits_[i]);
-            shadowed_[shadows] = index;
+            arrive(job_, paths_[live_[i]], hits_[i], events_[i]);
+            chosen_[scattering] = i;
+            scattering += events_[i].kind != Event::Kind::None ? 1 : 0;
+        }
+        for (const std::uint32_t i : std::span(chosen_).first(scattering))
+            pick_light(job_, paths_[live_[i]], events_[i]);
+        std::uint32_t shadows = 0;
+        for (const std::uint32_t i : std::span(chosen_).first(scattering)) {
+            shadows_[shadows] = depart(job_, paths_[live_[i]], events_[i]);
+            shadowed_[shadows] = live_[i];
             shadows += shadows_[shadows].wanted() ? 1 : 0;
-            live_[survivors] = index;
-            survivors += paths_[index].alive ? 1 : 0;
         }
         for (std::uint32_t i = 0; i < shadows; ++i) {
             paths_[shadowed_[i]].radiance += shadows_[i].light * visibility(job_.scene, tracer_, shadows_[i]);
+        }
+        std::uint32_t survivors = 0;
+        for (std::uint32_t i = 0; i < count; ++i) {
+            const std::uint32_t index = live_[i];
+            live_[survivors] = index;
+            survivors += paths_[index].alive ? 1 : 0;
         }
         return survivors;
     }
@@ -76,6 +87,8 @@ private:
     std::array<std::uint32_t, kBatch> pixels_{};
     std::array<std::uint32_t, kBatch> live_{};
     std::array<Hit, kBatch> hits_;
+    std::array<Event, kBatch> events_;
+    std::array<std::uint32_t, kBatch> chosen_{};
     std::array<Shadow, kBatch> shadows_;
     std::array<std::uint32_t, kBatch> shadowed_{};
 };
@@ -90,6 +103,11 @@ public:
     }
     [[nodiscard]] std::uint64_t paths_per_pass() const override { return std::uint64_t{1} << 20U; }
     [[nodiscard]] Film film() override { return storage_.film(); }
+
+    void restart(const Assignment& assignment) override {
+        job_ = assignment.job;
+        storage_ = FilmStorage(assignment);
+    }
 
     void add_samples(SampleRange samples) override {
         const std::uint32_t across = (job_.width + kTileSide - 1) / kTileSide;

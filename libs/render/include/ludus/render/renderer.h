@@ -32,6 +32,10 @@ public:
     /// What it decided on the caller's behalf, a sentence each.
     [[nodiscard]] const std::vector<std::string>& notes() const;
 
+    /// Drops the samples and takes other settings. Unless the device, the sky or the estimator changes, the trees are
+    /// kept, so this is quick enough to follow a moving camera. After a failure, restart it again before using it.
+    [[nodiscard]] Result<> restart(const RenderSettings& settings);
+
     /// Adds samples until a limit of the settings is reached. `observer` is called after each pass, which is about a
     /// second at most, and returns false to stop with the samples so far.
     [[nodiscard]] Result<RenderStatus> run(const std::function<bool(const RenderStatus&)>& observer = {});

@@ -9,19 +9,16 @@ namespace ludus::transport {
 template <class Tracer>
 LUDUS_HD Features first_features(const Job& job, const Tracer& tracer, Path path) {
     for (Hit hit = tracer.intersect(path.ray); hit.found(); hit = tracer.intersect(path.ray)) {
-        const TriangleReader triangle(job.scene, hit.where);
-        const PlacedTriangle placed = triangle.placed();
-        const ShadingPoint point{triangle, placed, hit.barycentric, {job.scene, triangle.coords(hit.barycentric)}};
-        const float u = path.sampler.next<2>()[0];
-        const MaterialData& material = pick_material(point.inputs, triangle.part().material, u);
-        const Vec3 position = placed.point(hit.barycentric);
-        if (material.source.model != MaterialModel::Interface) {
-            Shading shading(point, material, -path.ray.direction, u);
-            Features features{{}, shading.frame.z, dot(position - job.camera.eye, job.camera.axes.z)};
+        Shading shading{{job.scene, hit}};
+        shading.pick(path.sampler.next<2>()[0]);
+        const Vec3 position = shading.point.position();
+        if (shading.material->source.model != MaterialModel::Interface) {
+            shading.face(-path.ray.direction);
+            Features features{Vec3(0), shading.frame.z, dot(position - job.camera.eye, job.camera.axes.z)};
             with_bsdf(shading, [&](const auto& bsdf) { features.albedo = saturate(bsdf.albedo()); });
             return features;
         }
-        path.ray.origin = leave(placed, position, path.ray.direction);
+        path.ray.origin = leave(shading.point.placed, position, path.ray.direction);
     }
     return {};
 }

@@ -21,53 +21,56 @@ LUDUS_HD inline const MaterialData& pick_material(const Inputs& inputs, Index in
 
 /// A material at a point, seen from one side.
 struct Shading {
-    const ShadingPoint& point;
-    const MaterialData& material;
-    Frame frame;        ///< Its z is on the viewer's side.
-    bool from_outside;  ///< Whether that is the front.
-    float noise;        ///< A spare random number.
+    ShadingPoint point;
+    const MaterialData* material = nullptr;
+    Frame frame;               ///< Its z is on the viewer's side.
+    bool from_outside = true;  ///< Whether that is the front.
+    float noise = 0;           ///< A spare random number.
 
-    LUDUS_HD Shading(const ShadingPoint& at, const MaterialData& data, const Vec3& to_viewer, float u)
-        : point(at),
-          material(data),
-          frame(shading_frame(at, data)),
-          from_outside(dot(frame.z, to_viewer) >= 0),
-          noise(u) {
+    /// Chooses the point's material, where it is a mix.
+    LUDUS_HD void pick(float u) {
+        material = &pick_material(point.inputs(), point.triangle.part().material, u);
+        noise = u;
+    }
+
+    LUDUS_HD void face(const Vec3& to_viewer) {
+        frame = shading_frame(point, *material);
+        from_outside = dot(frame.z, to_viewer) >= 0;
         // A shading normal that faces away from a viewer who sees the front would light the surface from behind. pbrt's
         // models accept that. glTF's assets, with their strong normal maps, would be speckled with black.
-        const bool sees_front = dot(at.placed.normal, to_viewer) >= 0;
-        if (data.source.model == MaterialModel::MetallicRoughness && sees_front != from_outside) {
+        const bool sees_front = dot(point.placed.normal, to_viewer) >= 0;
+        if (material->source.model == MaterialModel::MetallicRoughness && sees_front != from_outside) {
             constexpr float kMargin = 0.02F;
             const float cosine = dot(frame.z, to_viewer);
             frame = Frame::around(normalize(frame.z - to_viewer * (cosine + std::copysign(kMargin, cosine))), frame.x);
             from_outside = sees_front;
         }
-        if (!from_outside) frame.z = -frame.z;
+        frame.z *= from_outside ? 1.0F : -1.0F;
     }
 
     [[nodiscard]] LUDUS_HD Vec3 base_color() const {
-        return saturate(point.inputs(material.source.base_color) * Vec3(point.triangle.color(point.barycentric)));
+        return saturate(point.value(material->source.base_color) * Vec3(point.triangle.color(point.barycentric)));
     }
 
     [[nodiscard]] LUDUS_HD Vec2 roughness(const ScalarInput& u, const ScalarInput& v) const {
-        const float along = point.inputs(u);
-        return {along, v == u ? along : point.inputs(v)};
+        const float along = point.value(u);
+        return {along, v == u ? along : point.value(v)};
     }
 
     [[nodiscard]] LUDUS_HD Microfacets facets(const Vec2& roughness) const {
-        return Microfacets(roughness * roughness, material.source.distribution);
+        return Microfacets(roughness * roughness, material->source.distribution);
     }
 
     /// The index of the far side over that of the viewer's.
     [[nodiscard]] LUDUS_HD float relative_ior() const {
-        const float ior = material.source.ior > 0 ? material.source.ior : 1;
+        const float ior = material->source.ior > 0 ? material->source.ior : 1;
         return from_outside ? ior : 1 / ior;
     }
 };
 
 LUDUS_HD inline ConductorBsdf conductor_at(const Shading& shading, const Vec2& roughness) {
-    const ConductorOptics& optics = shading.material.source.conductor;
-    const Inputs& inputs = shading.point.inputs;
+    const ConductorOptics& optics = shading.material->source.conductor;
+    const Inputs inputs = shading.point.inputs();
     return {shading.facets(roughness), optics.from_base_color != 0 ? ComplexIor::from_reflectance(shading.base_color())
                                                                    : ComplexIor{inputs(optics.eta), inputs(optics.k)}};
 }
@@ -79,7 +82,7 @@ LUDUS_HD inline bool varies(const ScalarInput& u, const ScalarInput& v) {
 
 /// Where roughness is textured, picks one of the nearest tables at random, which interpolates them on average.
 LUDUS_HD inline const CoatTable& coat_table_at(const Shading& shading, Vec2 top, Vec2 base) {
-    const Material& source = shading.material.source;
+    const Material& source = shading.material->source;
     const auto level = [&](const Vec2& roughness) {
         const float place = saturate(0.5F * (roughness.x + roughness.y)) * (kCoatRoughnessLevels - 1);
         return std::min(static_cast<Index>(place + shading.noise), kCoatRoughnessLevels - 1);
@@ -88,18 +91,18 @@ LUDUS_HD inline const CoatTable& coat_table_at(const Shading& shading, Vec2 top,
     if (source.model == MaterialModel::CoatedConductor && varies(source.roughness, source.roughness_v)) {
         table = table * kCoatRoughnessLevels + level(base);
     }
-    return shading.point.inputs.scene.coat_tables[shading.material.first_coat_table + table];
+    return shading.point.triangle.scene().coat_tables[shading.material->first_coat_table + table];
 }
 
 LUDUS_HD inline CoatedBsdf coated_diffuse_at(const Shading& shading) {
-    const Coat& coat = shading.material.source.coat;
+    const Coat& coat = shading.material->source.coat;
     const Vec2 top = shading.roughness(coat.roughness, coat.roughness_v);
-    const CoatTable& table = coat_table_at(shading, top, {});
+    const CoatTable& table = coat_table_at(shading, top, Vec2(0));
     return {&table, shading.facets(top), coat.ior, table.diffuse_albedo(shading.base_color())};
 }
 
 LUDUS_HD inline CoatedConductorBsdf coated_conductor_at(const Shading& shading) {
-    const Material& source = shading.material.source;
+    const Material& source = shading.material->source;
     const Vec2 top = shading.roughness(source.coat.roughness, source.coat.roughness_v);
     const Vec2 base = shading.roughness(source.roughness, source.roughness_v);
     return {coat_table_at(shading, top, base), shading.facets(top), source.coat.ior, source.coat.thickness,
@@ -108,9 +111,9 @@ LUDUS_HD inline CoatedConductorBsdf coated_conductor_at(const Shading& shading) 
 
 /// KHR_materials_anisotropy: turns the frame's x to the direction of the stretch, and returns its strength.
 LUDUS_HD inline float turn_for_anisotropy(Shading& shading) {
-    const GltfExtensions& gltf = shading.material.source.gltf;
+    const GltfExtensions& gltf = shading.material->source.gltf;
     if (gltf.anisotropy.factor == 0) return 0;
-    const Inputs& inputs = shading.point.inputs;
+    const Inputs inputs = shading.point.inputs();
     const Vec3 texel = gltf.anisotropy.texture == kNone
                            ? Vec3(1, 0.5F, 1)
                            : evaluate_texture(inputs.scene, gltf.anisotropy.texture, inputs.coords);
@@ -123,8 +126,8 @@ LUDUS_HD inline float turn_for_anisotropy(Shading& shading) {
 }
 
 LUDUS_HD inline MetallicRoughnessBsdf metallic_roughness_at(Shading& shading) {
-    const Material& source = shading.material.source;
-    const Inputs& inputs = shading.point.inputs;
+    const Material& source = shading.material->source;
+    const Inputs inputs = shading.point.inputs();
     MetallicRoughnessBsdf bsdf;
     GltfBase& base = bsdf.base;
     base.albedos = inputs.scene.albedo_table.data();
@@ -153,18 +156,18 @@ LUDUS_HD inline MetallicRoughnessBsdf metallic_roughness_at(Shading& shading) {
 }
 
 LUDUS_HD inline ProjectBsdf project_at(const Shading& shading) {
-    const Material& source = shading.material.source;
+    const Material& source = shading.material->source;
     const Vec3& weights = source.project.weights;
     return {shading.base_color(), weights / (weights.x + weights.y + weights.z),
-            source.project.powers * (1 - saturate(shading.point.inputs(source.roughness)))};
+            source.project.powers * (1 - saturate(shading.point.value(source.roughness)))};
 }
 
 /// Calls `use` with the BSDF, as its own type: each model's code then stands alone, with no union and no further
 /// dispatch. It may turn the shading frame about its z.
 template <class Use>
 LUDUS_HD void with_bsdf(Shading& shading, const Use& use) {
-    const Material& source = shading.material.source;
-    const Inputs& inputs = shading.point.inputs;
+    const Material& source = shading.material->source;
+    const Inputs inputs = shading.point.inputs();
     switch (source.model) {
         case MaterialModel::DiffuseTransmission:
             use(TranslucentBsdf{shading.base_color(), saturate(inputs(source.transmittance))});

@@ -7,11 +7,9 @@
 
 namespace ludus::transport {
 
-/// Stands for an infinite distance, where zero times that must stay zero.
-inline constexpr float kFarthest = 1e30F;
-
 LUDUS_HD inline Vec3 transmittance(const Medium& medium, float distance) {
-    const Vec3 depth = (medium.absorption + medium.scattering) * std::min(distance, kFarthest);
+    // The distance is kept finite, so that a coefficient of zero gives a depth of zero.
+    const Vec3 depth = (medium.absorption + medium.scattering) * std::min(distance, 1e30F);
     return {std::exp(-depth.r), std::exp(-depth.g), std::exp(-depth.b)};
 }
 

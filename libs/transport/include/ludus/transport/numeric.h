@@ -12,10 +12,10 @@ namespace ludus::transport {
 
 inline constexpr float kPi = std::numbers::pi_v<float>;
 inline constexpr float kInvPi = std::numbers::inv_pi_v<float>;
-inline constexpr float kBelowOne = 0x1.fffffep-1F;
 
 LUDUS_HD inline float square(float x) { return x * x; }
 LUDUS_HD inline float saturate(float x) { return std::min(1.0F, std::max(0.0F, x)); }
+LUDUS_HD inline float below_one(float x) { return std::min(0x1.fffffep-1F, x); }
 LUDUS_HD inline float safe_sqrt(float x) { return std::sqrt(std::max(0.0F, x)); }
 LUDUS_HD inline float max_of(const Vec3& v) { return std::max(v.x, std::max(v.y, v.z)); }
 LUDUS_HD inline float mean_of(const Vec3& v) { return (v.x + v.y + v.z) * (1.0F / 3); }
@@ -41,6 +41,8 @@ struct Polar {
 };
 
 LUDUS_HD inline Polar to_polar(const Vec3& v) {
+    const float squared = length_squared(v);
+    if (squared > 1e-30F && squared < 1e30F) return {v * (1 / std::sqrt(squared)), std::sqrt(squared)};
     const float largest = max_of(abs(v));
     if (!(largest > 1e-36F)) return {};
     const Vec3 scaled = v * (1 / largest);

@@ -88,7 +88,7 @@ LUDUS_HD inline void scatter(Path& path, const Vec3& origin, const BsdfSample& s
 /// The shadow ray for a light sample that a BSDF or a phase function scatters into the path.
 LUDUS_HD inline Shadow make_shadow(const Job& job, const Path& path, const Vec3& origin, const LightSample& light,
                                    const BsdfValue& scattered) {
-    Shadow shadow{{origin, light.direction, kInfinity, ~path.sampler.noise()}, {}, path.medium};
+    Shadow shadow{{origin, light.direction, kInfinity, ~path.sampler.noise()}, Vec3(0), path.medium};
     shadow.light =
         path.throughput * scattered.value * light.weight * light_credit(job.estimator, light.pdf, scattered.pdf);
     if (!light.at_infinity) {
@@ -118,10 +118,10 @@ LUDUS_HD inline void gather_emission(const Job& job, Path& path, const Hit& hit,
         const Emitter& emitter =
             job.scene.emitters[job.scene.instances[hit.where.instance].first_emitter + part.first_emitter +
                                hit.where.triangle * part.emitters_per_triangle];
-        const float pdf = light_pdf(job.scene, job.estimator, path.last, emitter, point.placed.point(hit.barycentric));
+        const float pdf = light_pdf(job.scene, job.estimator, path.last, emitter, point.position());
         credit -= light_credit(job.estimator, pdf, path.pdf);
     }
-    path.radiance += path.throughput * max(Vec3(0), point.inputs(material.emission)) * credit;
+    path.radiance += path.throughput * max(Vec3(0), point.value(material.emission)) * credit;
 }
 
 /// Flies through the path's medium. Returns whether the path scatters, at `position`, before the hit.
@@ -135,80 +135,106 @@ LUDUS_HD inline bool fly(const Job& job, Path& path, float limit, Vec3& position
     return flight.distance < limit;
 }
 
-LUDUS_HD inline Shadow scatter_in_medium(const Job& job, Path& path, const Vec3& position, const EventNumbers& u) {
+/// Moves a ray to the far side of a medium's boundary.
+LUDUS_HD inline void pass_interface(const ShadingPoint& point, Ray& ray, Index& medium) {
+    ray.origin = leave(point.placed, point.position(), ray.direction);
+    medium = medium_beyond(point.triangle.part(), point.placed.normal, ray.direction, medium);
+}
+
+/// A path's next event, between the stages of advance().
+struct Event {
+    enum class Kind : std::uint8_t { None, Medium, Surface };
+
+    EventNumbers u;
+    Kind kind = Kind::None;
+    Shading shading;
+    LightSample light;
+};
+
+/// The first stage: gathers what the ray sees, and finds where the path scatters, if it does.
+LUDUS_HD inline void arrive(const Job& job, Path& path, const Hit& hit, Event& event) {
+    const bool may_scatter = path.depth < job.max_depth;
+    path.alive = false;
+    event.kind = Event::Kind::None;
+    if (Vec3 position; path.medium != kNone && fly(job, path, hit.distance, position)) {
+        path.last = {position, Vec3(0)};
+        if (may_scatter) event.kind = Event::Kind::Medium;
+        return;
+    }
+    if (!hit.found()) {
+        gather_sky(job, path);
+        return;
+    }
+
+    Shading& shading = event.shading;
+    shading.point = ShadingPoint(job.scene, hit);
+    const ShadingPoint& point = shading.point;
+    if ((point.triangle.part().traits & trait::kEmits) != 0) gather_emission(job, path, hit, point);
+    shading.pick(event.u.material);
+    const MaterialModel model = shading.material->source.model;
+    if (model == MaterialModel::Interface) {
+        pass_interface(point, path.ray, path.medium);
+        path.alive = max_of(path.throughput) > 0;
+    } else if (model == MaterialModel::Unlit) {
+        if (!path.diffused) path.radiance += path.throughput * shading.base_color();
+    } else if (may_scatter) {
+        shading.face(-path.ray.direction);
+        path.last = {point.position(), (shading.material->traits & trait::kTransmits) != 0 ? Vec3(0) : shading.frame.z};
+        event.kind = Event::Kind::Surface;
+    }
+}
+
+/// The second stage, for a path that scatters.
+LUDUS_HD inline void pick_light(const Job& job, const Path& path, Event& event) {
+    const bool specular =
+        event.kind == Event::Kind::Surface && (event.shading.material->traits & trait::kScatters) == 0;
+    event.light =
+        specular ? LightSample{} : sample_light(job.scene, job.estimator, path.last, event.u.light, event.u.spare);
+}
+
+LUDUS_HD inline Shadow depart_medium(const Job& job, Path& path, const Event& event) {
     constexpr float kMostAsymmetry = 0.999F;
     const float asymmetry = std::clamp(job.scene.media[path.medium].asymmetry, -kMostAsymmetry, +kMostAsymmetry);
     const Vec3 travel = path.ray.direction;
-    path.last = {position, Vec3(0)};
-    const LightSample light = sample_light(job.scene, job.estimator, path.last, u.light, u.spare);
-    const float phase = phase_density(dot(travel, light.direction), asymmetry);
-    const Shadow shadow = make_shadow(job, path, position, light, {Vec3(phase), phase});
-    const Vec3 onward = sample_phase(travel, asymmetry, u.direction);
-    scatter(path, position, {onward, Vec3(1), phase_density(dot(travel, onward), asymmetry)}, u.survival);
+    const float phase = phase_density(dot(travel, event.light.direction), asymmetry);
+    const Shadow shadow = make_shadow(job, path, path.last.position, event.light, {Vec3(phase), phase});
+    const Vec3 onward = sample_phase(travel, asymmetry, event.u.direction);
+    scatter(path, path.last.position, {onward, Vec3(1), phase_density(dot(travel, onward), asymmetry)},
+            event.u.survival);
     return shadow;
 }
 
-LUDUS_HD inline Shadow scatter_at_surface(const Job& job, Path& path, Shading& shading, const EventNumbers& u) {
-    const PlacedTriangle& placed = shading.point.placed;
-    const Vec3 position = placed.point(shading.point.barycentric);
-    const std::uint32_t traits = shading.material.traits;
-    path.last = {position, (traits & trait::kTransmits) != 0 ? Vec3(0) : shading.frame.z};
-    const LightSample light = (traits & trait::kScatters) != 0
-                                  ? sample_light(job.scene, job.estimator, path.last, u.light, u.spare)
-                                  : LightSample{};
+/// The third stage: scatters the light into the path, and the path onwards.
+LUDUS_HD inline Shadow depart(const Job& job, Path& path, Event& event) {
+    if (event.kind == Event::Kind::Medium) return depart_medium(job, path, event);
+    Shading& shading = event.shading;
+    const LightSample& light = event.light;
     BsdfValue scattered;
     BsdfSample sample;
     with_bsdf(shading, [&](const auto& bsdf) {
         Vec3 out = shading.frame.to_local(-path.ray.direction);
         out.z = std::max(out.z, 1e-6F);
         if (light.pdf > 0) scattered = bsdf.evaluate(out, shading.frame.to_local(light.direction));
-        sample = bsdf.sample(out, u.lobe, u.direction);
+        sample = bsdf.sample(out, event.u.lobe, event.u.direction);
     });
 
     const PartData& part = shading.point.triangle.part();
-    Shadow shadow = make_shadow(job, path, leave(placed, position, light.direction), light, scattered);
+    const PlacedTriangle& placed = shading.point.placed;
+    Shadow shadow = make_shadow(job, path, leave(placed, path.last.position, light.direction), light, scattered);
     shadow.medium = medium_beyond(part, placed.normal, light.direction, path.medium);
     sample.in = shading.frame.to_world(sample.in);
     path.medium = medium_beyond(part, placed.normal, sample.in, path.medium);
-    scatter(path, leave(placed, position, sample.in), sample, u.survival);
+    scatter(path, leave(placed, path.last.position, sample.in), sample, event.u.survival);
     return shadow;
 }
 
-/// Takes the path to its next event, given what its ray hits.
+/// Takes the path past its next event, given what its ray hits. A back end may instead run each stage over many paths.
 LUDUS_HD inline Shadow advance(const Job& job, Path& path, const Hit& hit) {
-    const SceneView& scene = job.scene;
-    const bool may_scatter = path.depth < job.max_depth;
-    path.alive = false;
-    Vec3 in_medium;
-    if (path.medium != kNone && fly(job, path, hit.distance, in_medium)) {
-        return may_scatter ? scatter_in_medium(job, path, in_medium, EventNumbers::draw(path.sampler)) : Shadow{};
-    }
-    if (!hit.found()) {
-        gather_sky(job, path);
-        return {};
-    }
-
-    const TriangleReader triangle(scene, hit.where);
-    const PartData& part = triangle.part();
-    const PlacedTriangle placed = triangle.placed();
-    const TexCoords coords = (part.traits & trait::kTextured) != 0 ? triangle.coords(hit.barycentric) : TexCoords{};
-    const ShadingPoint point{triangle, placed, hit.barycentric, {scene, coords}};
-    if ((part.traits & trait::kEmits) != 0) gather_emission(job, path, hit, point);
-
-    const EventNumbers u = EventNumbers::draw(path.sampler);
-    const MaterialData& material = pick_material(point.inputs, part.material, u.material);
-    if (material.source.model == MaterialModel::Interface) {
-        path.ray.origin = leave(placed, placed.point(hit.barycentric), path.ray.direction);
-        path.medium = medium_beyond(part, placed.normal, path.ray.direction, path.medium);
-        path.alive = max_of(path.throughput) > 0;
-        return {};
-    }
-    Shading shading(point, material, -path.ray.direction, u.material);
-    if (material.source.model == MaterialModel::Unlit) {
-        if (!path.diffused) path.radiance += path.throughput * shading.base_color();
-        return {};
-    }
-    return may_scatter ? scatter_at_surface(job, path, shading, u) : Shadow{};
+    Event event{EventNumbers::draw(path.sampler)};
+    arrive(job, path, hit, event);
+    if (event.kind == Event::Kind::None) return {};
+    pick_light(job, path, event);
+    return depart(job, path, event);
 }
 
 /// The share of a shadow's light that arrives.
@@ -221,15 +247,12 @@ LUDUS_HD Vec3 visibility(const SceneView& scene, const Tracer& tracer, Shadow sh
     for (Vec3 share(1);;) {
         const Hit hit = tracer.intersect(shadow.ray);
         if (!hit.found()) return share * through(shadow.ray.length);
-        const TriangleReader triangle(scene, hit.where);
+        const ShadingPoint point(scene, hit);
         const float u = to_unit_float(hash(shadow.ray.noise, hit.where.triangle));
-        const MaterialData& material =
-            pick_material({scene, triangle.coords(hit.barycentric)}, triangle.part().material, u);
-        if (material.source.model != MaterialModel::Interface) return Vec3(0);
-        const PlacedTriangle placed = triangle.placed();
+        if (pick_material(point.inputs(), point.triangle.part().material, u).source.model != MaterialModel::Interface)
+            return Vec3(0);
         share *= through(hit.distance);
-        shadow.medium = medium_beyond(triangle.part(), placed.normal, shadow.ray.direction, shadow.medium);
-        shadow.ray.origin = leave(placed, placed.point(hit.barycentric), shadow.ray.direction);
+        pass_interface(point, shadow.ray, shadow.medium);
         shadow.ray.length -= hit.distance;
     }
 }

@@ -39,7 +39,7 @@ struct SceneStorage {
     std::vector<PartData> parts;
     std::vector<MaterialData> materials;
     std::vector<ImageData> images;
-    std::vector<float> srgb_to_linear;
+    std::vector<float> byte_values;
     std::vector<CoatTable> coat_tables;
     std::vector<AlbedoTable> albedo_table;
     std::vector<Emitter> emitters;

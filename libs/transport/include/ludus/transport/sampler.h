@@ -11,8 +11,11 @@
 
 namespace ludus::transport {
 
+// A Word below is a std::uint32_t or, on a CPU, a vector of them.
+
 /// Wellons's lowbias32.
-LUDUS_HD inline std::uint32_t hash(std::uint32_t x) {
+template <class Word>
+LUDUS_HD Word hash(Word x) {
     x = (x ^ (x >> 16U)) * 0x7feb352dU;
     x = (x ^ (x >> 15U)) * 0x846ca68bU;
     return x ^ (x >> 16U);
@@ -24,11 +27,13 @@ LUDUS_HD inline float to_unit_float(std::uint32_t bits) {
     return static_cast<float>(static_cast<std::int32_t>(bits >> 8U)) * 0x1p-24F;
 }
 
-LUDUS_HD inline std::uint32_t reverse_bits(std::uint32_t x) {
+template <class Word>
+LUDUS_HD Word reverse_bits(Word x) {
 #ifdef __CUDA_ARCH__
     return __brev(x);
 #else
-    x = __builtin_bswap32(x);
+    x = (x << 16U) | (x >> 16U);
+    x = ((x & 0x00ff00ffU) << 8U) | ((x >> 8U) & 0x00ff00ffU);
     x = ((x & 0x0f0f0f0fU) << 4U) | ((x >> 4U) & 0x0f0f0f0fU);
     x = ((x & 0x33333333U) << 2U) | ((x >> 2U) & 0x33333333U);
     return ((x & 0x55555555U) << 1U) | ((x >> 1U) & 0x55555555U);
@@ -41,18 +46,19 @@ public:
     LUDUS_HD Sampler(std::uint32_t seed, std::uint32_t index) : seed_(seed), reversed_index_(reverse_bits(index)) {}
 
     /// The next dimensions: elements 0 and 1 are stratified together, as are 2 and 3, and so on.
-    /// The loop has no branch, so that a CPU computes eight dimensions in one vector.
     template <std::size_t N>
     LUDUS_HD std::array<float, N> next() {
         seed_ = hash(seed_ + 1);
         std::array<float, N> values;
-        for (std::uint32_t i = 0; i < N; ++i) {
-            const std::uint32_t pair_seed = hash(seed_ + (i >> 1U) * 0x9e3779b9U);
-            const std::uint32_t index = reverse_bits(scramble(reversed_index_, pair_seed));
-            const std::uint32_t odd = 0U - (i & 1U);
-            const std::uint32_t digits = (index & ~odd) | (second_dimension(index) & odd);
-            values[i] = to_unit_float(reverse_bits(scramble(digits, pair_seed * (0x2c9277b5U + 2 * (i & 1U)) + i)));
-        }
+#ifdef __CUDACC__
+        for (std::uint32_t i = 0; i < N; ++i) values[i] = to_unit_float(dimension(i));
+#else
+        // A CPU computes eight dimensions for the price of one.
+        using Words = std::uint32_t __attribute__((vector_size(32)));
+        static_assert(N <= 8);
+        const Words bits = dimension(Words{0, 1, 2, 3, 4, 5, 6, 7});
+        for (std::size_t i = 0; i < N; ++i) values[i] = to_unit_float(bits[i]);
+#endif
         return values;
     }
 
@@ -62,8 +68,18 @@ public:
     }
 
 private:
+    template <class Word>
+    [[nodiscard]] LUDUS_HD Word dimension(Word i) const {
+        const Word pair_seed = hash(seed_ + (i >> 1U) * 0x9e3779b9U);
+        const Word index = reverse_bits(scramble(Word{} + reversed_index_, pair_seed));
+        const Word odd = 0U - (i & 1U);
+        const Word digits = (index & ~odd) | (second_dimension(index) & odd);
+        return reverse_bits(scramble(digits, pair_seed * (0x2c9277b5U + 2 * (i & 1U)) + i));
+    }
+
     /// An Owen scramble of digits that run from the lowest bit: Laine and Karras's, with Vegdahl's constants.
-    LUDUS_HD static std::uint32_t scramble(std::uint32_t x, std::uint32_t seed) {
+    template <class Word>
+    LUDUS_HD static Word scramble(Word x, Word seed) {
         x ^= x * 0x3d20adeaU;
         x = (x + seed) * ((seed >> 16U) | 1U);
         x ^= x * 0x05526c56U;
@@ -71,7 +87,8 @@ private:
     }
 
     /// The second dimension's generator is Pascal's triangle modulo 2, which factors into five butterflies.
-    LUDUS_HD static std::uint32_t second_dimension(std::uint32_t x) {
+    template <class Word>
+    LUDUS_HD static Word second_dimension(Word x) {
         x ^= (x >> 1U) & 0x55555555U;
         x ^= (x >> 2U) & 0x33333333U;
         x ^= (x >> 4U) & 0x0f0f0f0fU;

@@ -86,7 +86,7 @@ struct SceneView {
     std::span<const TextureNode> textures;
     std::span<const ImageData> images;
     std::span<const Medium> media;
-    std::span<const float> srgb_to_linear;  ///< For each 8-bit value.
+    std::span<const float> byte_values;  ///< What each byte stands for: 256 linear values, then 256 in sRGB.
     std::span<const CoatTable> coat_tables;
     std::span<const AlbedoTable> albedo_table;  ///< One, if any material is glTF's.
 
@@ -109,7 +109,7 @@ struct SceneView {
 template <class Visit>
 void for_each_table(SceneView& view, const Visit& visit) {
     [&](auto&... tables) { (visit(tables), ...); }(view.data, view.instances, view.parts, view.materials, view.textures,
-                                                   view.images, view.media, view.srgb_to_linear, view.coat_tables,
+                                                   view.images, view.media, view.byte_values, view.coat_tables,
                                                    view.albedo_table, view.emitters, view.punctual_lights,
                                                    view.light_tree, view.far_lights, view.sky_distributions);
 }

@@ -27,32 +27,41 @@ public:
     LUDUS_HD Texels(const SceneView& scene, Index image, Channel channel, Encoding encoding, float gamma = 1)
         : image_(scene.images[image]),
           pixels_(scene.array<std::uint8_t>(image_.pixels)),
-          srgb_(scene.srgb_to_linear.data()),
-          channel_(channel),
+          byte_values_(scene.byte_values.data() + (encoding == Encoding::Srgb ? 256 : 0)),
           encoding_(encoding),
-          gamma_(gamma) {}
+          gamma_(gamma),
+          averages_(channel == Channel::Mean),
+          is_one_(channel == Channel::Alpha && !image_.format.has_alpha()) {
+        // Every read is of three samples, `step_` apart, so that it needs no branch on the channels.
+        const bool has_color = image_.format.channels >= 3;
+        step_ = has_color && (channel == Channel::Rgb || averages_) ? 1 : 0;
+        if (has_color && step_ == 0)
+            offset_ = static_cast<std::uint32_t>(channel) - static_cast<std::uint32_t>(Channel::Red);
+        if (channel == Channel::Alpha) offset_ = image_.format.channels - 1U;
+    }
 
     [[nodiscard]] LUDUS_HD Vec3 at(int x, int y) const {
-        const std::size_t channels = image_.format.channels;
-        const std::size_t first =
-            (static_cast<std::size_t>(y) * static_cast<std::size_t>(image_.width) + static_cast<std::size_t>(x)) *
-            channels;
-        if (channel_ == Channel::Alpha) return Vec3(image_.format.has_alpha() ? sample(first + channels - 1) : 1);
-        if (channels < 3) return Vec3(sample(first));
-        if (channel_ != Channel::Rgb && channel_ != Channel::Mean) {
-            return Vec3(sample(first + static_cast<std::size_t>(channel_) - static_cast<std::size_t>(Channel::Red)));
-        }
-        const Vec3 color(sample(first), sample(first + 1), sample(first + 2));
-        return channel_ == Channel::Mean ? Vec3(mean_of(color)) : color;
+        const std::size_t first = index(x, y);
+        return finish({sample(first), sample(first + step_), sample(first + step_ + step_)});
     }
 
     [[nodiscard]] LUDUS_HD Vec3 filtered(const Vec2& uv, Filter filter, Wrap wrap_u, Wrap wrap_v) const {
         const Span across = span(uv.x, image_.width, filter, wrap_u);
         const Span down = span(uv.y, image_.height, filter, wrap_v);
-        return (at(across.first, down.first) * across.weights.x + at(across.second, down.first) * across.weights.y) *
-                   down.weights.x +
-               (at(across.first, down.second) * across.weights.x + at(across.second, down.second) * across.weights.y) *
-                   down.weights.y;
+        const auto weigh = [&](const auto& read) {
+            Vec3 sum(0);
+            for (unsigned corner = 0; corner < 4; ++corner) {
+                const bool right = (corner & 1U) != 0;
+                const bool below = corner > 1;
+                const std::size_t first = index(right ? across.second : across.first, below ? down.second : down.first);
+                const float weight =
+                    (right ? across.weights.y : across.weights.x) * (below ? down.weights.y : down.weights.x);
+                sum += Vec3(read(first), read(first + step_), read(first + step_ + step_)) * weight;
+            }
+            return finish(sum);
+        };
+        if (is_tabulated()) return weigh([&](std::size_t i) { return byte_values_[pixels_[i]]; });
+        return weigh([&](std::size_t i) { return wide_sample(i); });
     }
 
 private:
@@ -82,32 +91,45 @@ private:
         return result;
     }
 
-    [[nodiscard]] LUDUS_HD float sample(std::size_t index) const {
-        const SampleType type = image_.format.type;
-        if (type == SampleType::U8 && encoding_ == Encoding::Srgb) return srgb_[pixels_[index]];
-        if (type == SampleType::U8 && encoding_ == Encoding::Linear)
-            return static_cast<float>(pixels_[index]) * (1.0F / 255);
-        if (type == SampleType::F32) return reinterpret_cast<const float*>(pixels_)[index];
-        return rare_sample(pixels_, index, type, encoding_, gamma_);
+    [[nodiscard]] LUDUS_HD std::size_t index(int x, int y) const {
+        const std::size_t pixel =
+            static_cast<std::size_t>(y) * static_cast<std::size_t>(image_.width) + static_cast<std::size_t>(x);
+        return pixel * image_.format.channels + offset_;
     }
 
-    /// Kept out of line, since a look-up reads up to twelve samples.
-    LUDUS_HD __attribute__((noinline)) static float rare_sample(const std::uint8_t* pixels, std::size_t index,
-                                                                SampleType type, Encoding encoding, float gamma) {
-        const auto* words = reinterpret_cast<const std::uint16_t*>(pixels);
-        if (type == SampleType::F16) return half_to_float(words[index]);
-        const float value =
-            type == SampleType::U8 ? static_cast<float>(pixels[index]) / 255 : static_cast<float>(words[index]) / 65535;
-        if (encoding == Encoding::Linear) return value;
-        return encoding == Encoding::Srgb ? srgb_to_linear(value) : std::pow(value, gamma);
+    [[nodiscard]] LUDUS_HD Vec3 finish(const Vec3& samples) const {
+        if (is_one_) return Vec3(1);
+        return averages_ ? Vec3(mean_of(samples)) : samples;
+    }
+
+    [[nodiscard]] LUDUS_HD bool is_tabulated() const {
+        return image_.format.type == SampleType::U8 && encoding_ != Encoding::Gamma;
+    }
+
+    [[nodiscard]] LUDUS_HD float sample(std::size_t i) const {
+        return is_tabulated() ? byte_values_[pixels_[i]] : wide_sample(i);
+    }
+
+    [[nodiscard]] LUDUS_HD float wide_sample(std::size_t i) const {
+        const SampleType type = image_.format.type;
+        if (type == SampleType::F32) return reinterpret_cast<const float*>(pixels_)[i];
+        if (type == SampleType::U8) return std::pow(byte_values_[pixels_[i]], gamma_);
+        const std::uint16_t word = reinterpret_cast<const std::uint16_t*>(pixels_)[i];
+        if (type == SampleType::F16) return half_to_float(word);
+        const float value = static_cast<float>(word) * (1.0F / 65535);
+        if (encoding_ == Encoding::Linear) return value;
+        return encoding_ == Encoding::Srgb ? srgb_to_linear(value) : std::pow(value, gamma_);
     }
 
     ImageData image_;
     const std::uint8_t* pixels_;
-    const float* srgb_;
-    Channel channel_;
+    const float* byte_values_;
     Encoding encoding_;
     float gamma_;
+    bool averages_;
+    bool is_one_;
+    std::uint32_t offset_ = 0;
+    std::uint32_t step_ = 0;
 };
 
 /// Walks the expression that ends at `texture`. Out of line, since a material may ask for a dozen.

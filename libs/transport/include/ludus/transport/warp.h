@@ -26,7 +26,7 @@ LUDUS_HD inline Vec2 sample_barycentric(const Vec2& u) {
 /// Whether `u` falls below `probability`. Either way it is stretched to [0, 1) again, for the next choice.
 LUDUS_HD inline bool choose(float probability, float& u) {
     const bool below = u < probability;
-    u = std::min(kBelowOne, below ? u / probability : (u - probability) / (1 - probability));
+    u = below_one(below ? u / probability : (u - probability) / (1 - probability));
     return below;
 }
 

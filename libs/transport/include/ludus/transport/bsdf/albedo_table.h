@@ -31,7 +31,7 @@ struct AlbedoTable {
 
     template <class Entry>
     LUDUS_HD static Vec3 interpolate(float x, const Entry& entry) {
-        const float place = std::min(x, kBelowOne) * kSteps;
+        const float place = below_one(x) * kSteps;
         const auto step = static_cast<std::uint32_t>(place);
         return blend(entry(step), entry(step + 1), place - static_cast<float>(step));
     }

@@ -34,7 +34,7 @@ struct CoatTable {
     float echo = 0;
 
     [[nodiscard]] LUDUS_HD CoatResponse at(float cosine) const {
-        const float place = std::min(cosine, kBelowOne) * kCosineSteps;
+        const float place = below_one(cosine) * kCosineSteps;
         const auto step = static_cast<std::uint32_t>(place);
         return blend(by_cosine[step], by_cosine[step + 1], place - static_cast<float>(step));
     }

@@ -34,7 +34,7 @@ LUDUS_HD inline EmitterChoice resample_emitter(const SceneView& scene, const Rec
     float kept_weight = 0;
     float total = 0;
     for (int i = 0; i < kCandidates; ++i) {
-        float stratum = std::min(kBelowOne, (static_cast<float>(i) + u) / kCandidates);
+        float stratum = below_one((static_cast<float>(i) + u) / kCandidates);
         const EmitterChoice candidate = choose_emitter(scene, receiver, stratum);
         if (candidate.emitter == kNone) continue;
         const Emitter& emitter = scene.emitters[candidate.emitter];

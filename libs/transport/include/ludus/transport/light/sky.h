@@ -53,7 +53,7 @@ LUDUS_HD inline Vec3 sky_image_radiance(const SceneView& scene, const FarLight& 
         return texels.filtered(uv, Filter::Linear, Wrap::Repeat, Wrap::Clamp) * sky.intensity;
     const ImageData& image = scene.images[sky.image];
     const auto texel = [](float coordinate, int size) {
-        return static_cast<int>(std::min(saturate(coordinate), kBelowOne) * static_cast<float>(size));
+        return static_cast<int>(below_one(saturate(coordinate)) * static_cast<float>(size));
     };
     return texels.at(texel(uv.x, image.width), texel(uv.y, image.height)) * sky.intensity;
 }
@@ -117,11 +117,11 @@ LUDUS_HD inline SkyValue far_light_value(const SceneView& scene, const FarLight&
 }
 
 LUDUS_HD inline LightSample sample_far_light(const SceneView& scene, const FarLight& sky, Vec2 u) {
-    if (sky.kind == FarLightKind::Distant) return {sky.direction, {}, sky.intensity, kInfinity, true};
+    if (sky.kind == FarLightKind::Distant) return {sky.direction, Vec3(0), sky.intensity, kInfinity, true};
     if (sky.kind != FarLightKind::ImageSky) {
         const Vec3 direction = direction_at(1 - 2 * u.x, u.y);
         const float brightness = sky.kind == FarLightKind::NeutralSky ? neutral_sky_radiance(direction) : 1;
-        return {sky.to_world * direction, {}, sky.intensity * (4 * kPi * brightness), 0.25F * kInvPi, true};
+        return {sky.to_world * direction, Vec3(0), sky.intensity * (4 * kPi * brightness), 0.25F * kInvPi, true};
     }
     const Shares rows = row_shares(scene, sky);
     const std::uint32_t row = rows.warp(u.y);
@@ -130,7 +130,7 @@ LUDUS_HD inline LightSample sample_far_light(const SceneView& scene, const FarLi
     const SkyPoint point = sky_point(sky.mapping, u);
     if (!(point.solid_angle > 0)) return {};
     const float pdf = rows.density(row) * columns.density(column) / point.solid_angle;
-    return {sky.to_world * point.direction, {}, sky_image_radiance(scene, sky, u) * (1 / pdf), pdf, true};
+    return {sky.to_world * point.direction, Vec3(0), sky_image_radiance(scene, sky, u) * (1 / pdf), pdf, true};
 }
 
 }  // namespace ludus::transport

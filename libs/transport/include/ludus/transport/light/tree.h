@@ -14,6 +14,9 @@ LUDUS_HD inline LightTreeNode::Lanes<float> cumulative_importance(const LightTre
     const Vec3& n = receiver.normal;
     const float any_side = n == Vec3(0) ? 1 : 0;
     LightTreeNode::Lanes<float> sums{};
+#ifndef __CUDACC__
+#pragma GCC unroll 1  // Unrolled, it would no longer become one vector.
+#endif
     for (std::uint32_t i = 0; i < kLightTreeWidth; ++i) {
 #ifdef __CUDA_ARCH__
         if (i >= node.count) break;
@@ -57,7 +60,7 @@ LUDUS_HD inline EmitterChoice choose_emitter(const SceneView& scene, const Recei
         for (const float sum : sums) lane += sum <= mark ? 1 : 0;
         const Vec2 interval = lane_interval(sums, lane);
         probability *= (interval.y - interval.x) / sums.back();
-        u = std::min(kBelowOne, (mark - interval.x) / (interval.y - interval.x));
+        u = below_one((mark - interval.x) / (interval.y - interval.x));
         index = node.child[lane];
         if ((index & LightTreeNode::kLeaf) != 0) return {index & ~LightTreeNode::kLeaf, probability};
     }
