@@ -16,6 +16,7 @@ endforeach()
 add_subdirectory(apps/common)
 add_subdirectory(apps/ludus-cook)
 add_subdirectory(apps/ludus-render)
+add_subdirectory(apps/ludus-world)
 
 if(LUDUS_BUILD_TESTS)
     add_subdirectory(tests/scenes)

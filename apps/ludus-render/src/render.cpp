@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "ludus/app/console.h"
+#include "ludus/project/session.h"
 #include "ludus/render/renderer.h"
 #include "outputs.h"
 
@@ -15,7 +16,22 @@ bool is_bundle(const std::filesystem::path& path) {
     return path.extension() == ".luscn" || Bundle::recognises(prefix);
 }
 
+Bundle assemble_world(const RenderCommand& command) {
+    if (!command.cook.environment.empty()) {
+        fail(code::kInvalidArgument, {command.scene.string()},
+             "is a World; give --environment to `ludus-world reimport`");
+    }
+    const project::Session session = unwrap(project::Session::open(command.scene));
+    print(session.problems());
+    const world::Assembly& scene = session.document().scene();
+    if (scene.tables().placements.empty())
+        fail(code::kNoGeometry, {command.scene.string()}, "the World places no triangle");
+    Progress progress(terminal_progress());
+    return unwrap(world::to_bundle(scene, progress));
+}
+
 Bundle open_scene(const RenderCommand& command) {
+    if (project::Session::recognises(command.scene)) return assemble_world(command);
     const std::filesystem::path cooked = command.scene / kBundleFile;
     const std::filesystem::path& path = exists(cooked) ? cooked : command.scene;
     if (is_bundle(path)) {

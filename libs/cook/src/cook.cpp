@@ -107,7 +107,7 @@ public:
     [[nodiscard]] CookedScene write_to_memory() {
         const OutputFile file = OutputFile::in_memory(std::string(kBundleFile));
         write(&file);
-        return {unwrap(Bundle::open(file.read_back(), BundleCheck::Tables)), std::move(report_)};
+        return {unwrap(Bundle::open(file.read_back(), BundleCheck::Tables)), std::move(report_), std::move(licence_)};
     }
 
     void write_to_folder(const std::filesystem::path& path) {

@@ -22,4 +22,10 @@ CookedAsset make_asset(Bundle bundle, Provenance provenance) {
     return {std::move(id), std::move(bundle), std::move(provenance)};
 }
 
+std::string read_text(const std::filesystem::path& path) { return std::string(as_text(InputFile(path).read_all())); }
+
+Provenance read_provenance(const std::filesystem::path& folder) {
+    return {read_text(folder / kReportFile), read_text(folder / kLicenceFile)};
+}
+
 }  // namespace ludus::project

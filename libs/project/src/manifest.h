@@ -12,4 +12,8 @@ inline constexpr std::string_view kManifestFile = "manifest.json";
 /// An asset's id is the digest of its manifest.
 [[nodiscard]] CookedAsset make_asset(Bundle bundle, Provenance provenance);
 
+[[nodiscard]] std::string read_text(const std::filesystem::path& path);
+/// From an asset's folder, or a cook's.
+[[nodiscard]] Provenance read_provenance(const std::filesystem::path& folder);
+
 }  // namespace ludus::project

@@ -45,6 +45,7 @@ struct CookOptions {
 struct CookedScene {
     Bundle bundle;
     Report report;
+    std::string licence;  ///< The text of LICENSE.txt.
 };
 
 [[nodiscard]] Result<CookedScene> cook_to_memory(const std::filesystem::path& entry, const CookOptions& options,

@@ -14,6 +14,7 @@ struct ImportRequest {
     std::filesystem::path entry;
     CookOptions options;   ///< Its environment is the chosen one; empty uses the source's lighting.
     std::string replaces;  ///< The name of the source that is reimported; empty adds a new one.
+    std::string name;      ///< Of a new source; empty names it after the entry.
 };
 
 struct Preview {

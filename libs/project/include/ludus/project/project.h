@@ -1,7 +1,7 @@
 #pragma once
 
 // A project is a folder of Worlds and of the cooked assets that they use. The catalog is the folder `assets` itself:
-// an asset is named by its content, appears whole and never changes, so programs need not take turns.
+// an asset is named by its content, appears whole and never changes, so no index can fall out of step.
 
 #include <filesystem>
 #include <vector>
@@ -23,7 +23,7 @@ struct CookedAsset {
     Provenance provenance;
 };
 
-/// A path with a promise, which any thread may use.
+/// It holds only the folder's path, and any thread may use it.
 class Project {
 public:
     /// Makes `folder` a project, unless it is one.

@@ -35,7 +35,7 @@ public:
     /// Adds the scene, or for a reimport swaps its asset, as one step of the history. Returns the source's name.
     [[nodiscard]] Result<std::string> accept(const Import& import);
     /// The same for a scene that is cooked already. It cannot be reimported.
-    [[nodiscard]] Result<std::string> accept_bundle(const std::filesystem::path& path);
+    [[nodiscard]] Result<std::string> accept_bundle(const std::filesystem::path& path, const std::string& name = {});
     /// The request that imported a source, ready for preview().
     [[nodiscard]] Result<ImportRequest> reimport_request(const std::string& source) const;
 
@@ -46,7 +46,10 @@ public:
     [[nodiscard]] Result<> save_as(const std::filesystem::path& path, OnConflict on_conflict = OnConflict::Refuse);
 
 private:
+    void hold(const CookedAsset& asset);
+    std::string add(std::string_view name, world::Source source);
     void publish_assets(const Project& project) const;
+    void write(const std::filesystem::path& file, OnConflict on_conflict);
 
     world::Document document_;
     std::optional<Project> project_;

@@ -17,7 +17,8 @@ public:
     explicit Asset(Bundle bundle);
 
     [[nodiscard]] const Bundle& bundle() const;
-    [[nodiscard]] const SceneTables& tables() const { return bundle().tables(); }
+    /// The bundle's, with a node added for each placement that has none, so that it too can be selected and moved.
+    [[nodiscard]] const SceneTables& tables() const;
 
     [[nodiscard]] std::string node_path(Index node) const;
     [[nodiscard]] const std::string& material_key(Index material) const;

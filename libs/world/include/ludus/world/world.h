@@ -3,6 +3,7 @@
 // A World as plain data: which cooked scenes it uses, where it places them, and what its user changed in them.
 // Changes name their targets and never number them, so they survive a reimport.
 
+#include <array>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -40,6 +41,9 @@ enum class ItemKind : std::uint8_t {
     Spot,
     Sky,  ///< The same radiance from all directions.
 };
+
+inline constexpr std::array kItemKinds{ItemKind::Scene, ItemKind::Box,  ItemKind::Panel, ItemKind::Sun,
+                                       ItemKind::Point, ItemKind::Spot, ItemKind::Sky};
 
 /// "scene", "box", "panel", "sun", "point", "spot" or "sky".
 [[nodiscard]] std::string_view to_string(ItemKind kind);
@@ -87,6 +91,9 @@ struct MaterialId {
     std::string key;
     auto operator<=>(const MaterialId&) const = default;
 };
+
+/// "source/key", or just the key of a material of the World's own.
+[[nodiscard]] std::string to_string(const MaterialId& id);
 
 /// It holds for every instance of the source.
 struct MaterialEdit {

@@ -19,6 +19,7 @@ struct ParsedWorld {
 /// Fails only for what is no World at all, or one of a newer version. Paths in the text count from `project`.
 [[nodiscard]] Result<ParsedWorld> parse_world(std::string_view text, const std::string& file,
                                               const std::filesystem::path& project);
+[[nodiscard]] Result<ParsedWorld> read_world(const std::filesystem::path& path, const std::filesystem::path& project);
 /// One line for each entry, in a stable order.
 [[nodiscard]] std::string format_world(const World& world, const std::filesystem::path& project);
 

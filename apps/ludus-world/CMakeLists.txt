@@ -1,0 +1,10 @@
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+add_executable(ludus-world ${sources})
+target_link_libraries(ludus-world PRIVATE Ludus::App Ludus::Project)
+ludus_set_options(ludus-world)
+
+ludus_tests(ludus_world_command_tests tests Ludus::Core)
+if(LUDUS_BUILD_TESTS)
+    add_dependencies(ludus_world_command_tests ludus-world)
+    target_compile_definitions(ludus_world_command_tests PRIVATE LUDUS_WORLD="$<TARGET_FILE:ludus-world>")
+endif()

@@ -1,0 +1,150 @@
+#include "ludus/project/project.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "ludus/cook/cook.h"
+#include "ludus/core/durable.h"
+#include "ludus/core/json_reader.h"
+#include "ludus/world/world_file.h"
+#include "manifest.h"
+
+namespace ludus::project {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kVersion = 1;
+// Between two looks at whether the user has cancelled.
+constexpr std::size_t kCopyBytes = std::size_t{16} << 20U;
+
+// A damaged marker still marks its folder: it holds nothing that a World needs.
+void refuse_newer_version(const fs::path& marker) {
+    const auto version = guarded([&] { return JsonDocument(read_text(marker), {}).root().at("version").integer(); });
+    if (version.value_or(kVersion) <= kVersion) return;
+    fail(code::kUnsupportedFormat, {marker.string()},
+         fmt::format("is a project of version {}, and this release reads version {}; use a newer release", *version,
+                     kVersion));
+}
+
+void write_synced(const fs::path& path, ByteSpan bytes, Progress& progress) {
+    OutputFile file(path);
+    for (std::size_t start = 0; start < bytes.size(); start += kCopyBytes) {
+        const ByteSpan block = bytes.subspan(start, std::min(kCopyBytes, bytes.size() - start));
+        file.append(block);
+        progress.advance(block.size());
+    }
+    file.commit();
+    sync_to_disk(path);
+}
+
+void stage(const CookedAsset& asset, const fs::path& folder, Progress& progress) {
+    const std::string manifest = manifest_text(asset.bundle, asset.provenance);
+    const std::array<std::pair<std::string_view, ByteSpan>, 4> files{
+        {{kBundleFile, asset.bundle.bytes()},
+         {kReportFile, bytes_of(asset.provenance.report)},
+         {kLicenceFile, bytes_of(asset.provenance.licence)},
+         {kManifestFile, bytes_of(manifest)}}};
+    std::uint64_t total = 0;
+    for (const auto& [name, bytes] : files) total += bytes.size();
+    progress.begin("adding to the project", total);
+    make_folders_durably(folder);
+    for (const auto& [name, bytes] : files) write_synced(folder / name, bytes, progress);
+}
+
+}  // namespace
+
+Result<Project> Project::create(const fs::path& folder) {
+    return guarded([&] {
+        make_folders_durably(folder);
+        if (const FolderLock lock(folder); !exists(folder / world::kProjectFile)) {
+            const std::string marker = fmt::format("{{\"format\": \"ludus.project\", \"version\": {}}}\n", kVersion);
+            lock.write_durably(world::kProjectFile, bytes_of(marker));
+        }
+        return unwrap(open(folder));
+    });
+}
+
+Result<Project> Project::open(const fs::path& path) {
+    return guarded([&] {
+        const std::optional<fs::path> folder = world::find_project(path);
+        if (!folder)
+            fail(code::kInvalidArgument, {path.string()}, "is not in a project; `ludus-world new FOLDER` makes one");
+        refuse_newer_version(*folder / world::kProjectFile);
+        return Project(*folder);
+    });
+}
+
+fs::path Project::main_world() const {
+    const fs::path usual = folder_ / fmt::format("main{}", world::kWorldExtension);
+    if (std::error_code ignored; exists(usual, ignored)) return usual;
+    const std::vector<fs::path> all = worlds();
+    return all.size() == 1 ? all.front() : usual;
+}
+
+std::vector<fs::path> Project::worlds() const {
+    std::vector<fs::path> paths;
+    std::error_code error;
+    fs::recursive_directory_iterator entry(folder_, fs::directory_options::skip_permission_denied, error);
+    for (; !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
+        if (entry->path().filename().native().starts_with('.')) {
+            entry.disable_recursion_pending();
+        } else if (world::is_world_path(entry->path())) {
+            paths.push_back(entry->path());
+        }
+    }
+    std::ranges::sort(paths);
+    return paths;
+}
+
+std::vector<world::AssetId> Project::assets() const {
+    std::vector<world::AssetId> ids;
+    std::error_code absent;
+    for (const fs::directory_entry& entry : fs::directory_iterator(world::asset_folder(folder_, {}), absent)) {
+        if (std::string name = entry.path().filename(); world::is_asset_id(name)) ids.push_back(std::move(name));
+    }
+    std::ranges::sort(ids);
+    return ids;
+}
+
+Result<Provenance> Project::provenance(const world::AssetId& id) const {
+    return guarded([&] { return read_provenance(world::asset_folder(folder_, id)); });
+}
+
+Result<> Project::verify(const world::AssetId& id) const {
+    return guarded([&] {
+        const fs::path folder = world::asset_folder(folder_, id);
+        const Bundle bundle = unwrap(world::open_asset(folder_, id)).bundle();
+        const CookedAsset found = make_asset(bundle, read_provenance(folder));
+        if (found.id == id && read_text(folder / kManifestFile) == manifest_text(bundle, found.provenance)) return;
+        fail(code::kWorldDamaged, {folder.lexically_relative(folder_).string()},
+             "the asset's files are not those that were imported; reimport it");
+    });
+}
+
+Result<> Project::publish(const CookedAsset& asset, Progress& progress) const {
+    return guarded([&] {
+        const fs::path target = world::asset_folder(folder_, asset.id);
+        const fs::path catalog = target.parent_path();
+        make_folders_durably(catalog);
+        const FolderLock lock(catalog);
+        // Under the lock, whatever is staged was left by a program that was killed.
+        const fs::path staged = catalog / ".staging";
+        remove_all(staged);
+        if (verify(asset.id)) {
+            // Its publisher may have been killed between the rename and the sync.
+            sync_to_disk(catalog);
+            return;
+        }
+        Result<> done = guarded([&] {
+            stage(asset, staged, progress);
+            remove_all(target);
+            rename_durably(staged, target);
+        });
+        remove_all(staged);
+        unwrap(std::move(done));
+    });
+}
+
+}  // namespace ludus::project
