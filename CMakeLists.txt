@@ -7,9 +7,10 @@ set(LUDUS_TEST_FILTER "" CACHE STRING "Chooses the test cases that CTest runs, i
 
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
+include(cmake/Embed.cmake)
 
 # In the order of their uses: a library may link only those before it.
-foreach(library core image scene import cook world project transport render)
+foreach(library core image scene import cook world project transport render viewport)
     add_subdirectory(libs/${library})
 endforeach()
 

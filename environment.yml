@@ -44,5 +44,6 @@ dependencies:
   - libgl-devel
   - libegl-devel
   - libvulkan-headers
+  - font-ttf-ubuntu
   # Tests
   - catch2=3

@@ -51,4 +51,6 @@ function(ludus_tests target folder)
     target_compile_options(${target} PRIVATE -O0)
     add_dependencies(${target} ludus_test_scenes)
     add_test(NAME ${target} COMMAND ${target} ${LUDUS_TEST_FILTER} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    # Catch2 exits with 4 when it skipped every test.
+    set_tests_properties(${target} PROPERTIES SKIP_RETURN_CODE 4)
 endfunction()

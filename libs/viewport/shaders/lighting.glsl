@@ -1,0 +1,95 @@
+// Lamps, the sky and their shadows, as src/lighting.cpp lays them out. Positions count from the eye.
+
+const int kSun = 0, kPoint = 1, kSquaredSpot = 2, kSmoothSpot = 3, kDisk = 4;
+const int kCascades = 3;
+
+layout(std140, binding = 2) uniform Lighting {
+    ivec4 counts;
+    vec4 parallel_view;
+    vec4 fill;
+    vec4 harmonics[9];
+    mat4 sun_maps[2 * kCascades];
+    mat4 dome_maps[32];
+    vec4 dome[32];
+    mat4 lamps[128];
+};
+layout(binding = 13) uniform sampler2D filtered_sky;
+layout(binding = 14) uniform sampler2DArrayShadow sun_shadows;
+layout(binding = 15) uniform sampler2DArrayShadow dome_shadows;
+
+// A point is looked up a little off its surface, by more than the surface rises over the texels that are read.
+vec3 shadow_coords(mat4 map, vec3 position, vec3 face, float texels) {
+    return (vec4(position + face * (texels * map[3].x), 1) * map).xyz;
+}
+
+float sun_visibility(int sun, vec3 position, vec3 face) {
+    int layer = sun * kCascades;
+    vec3 at;
+    for (;; ++layer) {
+        at = shadow_coords(sun_maps[layer], position, face, 2.2);
+        if (layer + 1 == (sun + 1) * kCascades || all(lessThan(abs(at.xy - 0.5), vec2(0.495)))) break;
+    }
+    float texel = 1.0 / textureSize(sun_shadows, 0).x;
+    float sum = 0;
+    for (int i = 0; i < 4; ++i) {
+        sum += texture(sun_shadows, vec4(at.xy + (vec2(i & 1, i >> 1) - 0.5) * texel, layer, at.z));
+    }
+    return sum / 4;
+}
+
+// The share of the sky's light that reaches a surface, and the share of its view that is open.
+vec2 sky_visibility(vec3 position, vec3 face, vec3 normal) {
+    vec2 seen = vec2(1e-30);
+    vec2 total = vec2(1e-30);
+    for (int i = 0; i < counts.z; ++i) {
+        float cosine = dot(dome[i].xyz, normal);
+        if (cosine <= 0 || dot(dome[i].xyz, face) <= 0) continue;
+        vec3 at = shadow_coords(dome_maps[i], position, face, 1.6);
+        vec2 weight = vec2(dome[i].w, 1) * cosine;
+        seen += weight * texture(dome_shadows, vec4(at.xy, i, at.z));
+        total += weight;
+    }
+    return seen / total;
+}
+
+// Irradiance over π.
+vec3 sky_diffuse(vec3 n) {
+    vec4 sum = harmonics[0] + harmonics[1] * n.y + harmonics[2] * n.z + harmonics[3] * n.x +
+               harmonics[4] * (n.x * n.y) + harmonics[5] * (n.y * n.z) + harmonics[6] * (3 * n.z * n.z - 1) +
+               harmonics[7] * (n.x * n.z) + harmonics[8] * (n.x * n.x - n.y * n.y);
+    return max(sum.rgb, 0);
+}
+
+vec3 sky_specular(vec3 direction, float roughness) {
+    return textureLod(filtered_sky, to_lat_long(direction), roughness * 5).rgb;
+}
+
+struct Incident {
+    vec3 direction;
+    vec3 irradiance;  // On a surface that faces it.
+    float sine;       // Of its angular radius.
+};
+
+Incident incident(int index, vec3 position, vec3 face) {
+    mat4 lamp = lamps[index];
+    int kind = int(lamp[0].w);
+    if (kind == kSun) {
+        vec3 side = dot(face, lamp[1].xyz) < 0 ? face : -face;
+        return Incident(-lamp[1].xyz, lamp[2].rgb * (index < counts.y ? sun_visibility(index, position, side) : 1), 0);
+    }
+    vec3 offset = lamp[0].xyz - position;
+    float distance2 = max(dot(offset, offset), 1e-20);
+    vec3 direction = offset * inversesqrt(distance2);
+    float along = -dot(direction, lamp[1].xyz);
+    // Exact on a disk's axis, and far from it.
+    float radius2 = lamp[1].w / kPi;
+    float strength = 1 / (distance2 + radius2);
+    if (lamp[2].w > 0) strength *= saturate(1 - square(distance2 / square(lamp[2].w)));
+    if (kind == kDisk) {
+        strength *= max(along, 0);
+    } else if (kind != kPoint) {
+        float t = saturate((along - lamp[3].x) / max(lamp[3].y - lamp[3].x, 1e-7));
+        strength *= t * t * (kind == kSmoothSpot ? 3 - 2 * t : 1);
+    }
+    return Incident(direction, lamp[2].rgb * strength, sqrt(radius2 / (distance2 + radius2)));
+}
