@@ -10,12 +10,13 @@ include(cmake/Targets.cmake)
 include(cmake/Embed.cmake)
 
 # In the order of their uses: a library may link only those before it.
-foreach(library core image scene import cook world project transport render viewport)
+foreach(library core image scene import cook world project transport render viewport editor)
     add_subdirectory(libs/${library})
 endforeach()
 
 add_subdirectory(apps/common)
 add_subdirectory(apps/ludus-cook)
+add_subdirectory(apps/ludus-editor)
 add_subdirectory(apps/ludus-render)
 add_subdirectory(apps/ludus-world)
 

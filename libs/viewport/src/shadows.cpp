@@ -63,7 +63,7 @@ std::array<Vec4, 4> ShadowMaps::lookup(std::size_t layer, const DVec3& eye) cons
     DMat4 rows = transpose(view.to_clip);
     for (int i = 0; i < 3; ++i) rows[i].w += dot(DVec3(rows[i]), eye - view.origin);
     const glm::dvec4 half(0, 0, 0, 0.5);
-    return {rows[0] / 2.0 + half, rows[1] / 2.0 + half, rows[2], Vec4(2 / (length(DVec3(rows[0])) * side_))};
+    return {rows[0] / 2.0 + half, rows[1] / 2.0 + half, rows[2], glm::dvec4(2 / (length(DVec3(rows[0])) * side_))};
 }
 
 std::vector<ViewProjection> sun_views(std::span<const Lamp> lamps, const Camera& camera, const DBounds& scene) {

@@ -23,8 +23,8 @@ constexpr std::string_view kGrey = R"(Material "diffuse" "rgb reflectance" [0.7 
 
 /// Shared, since a software driver takes a second to compile the shaders.
 Viewport& shared_viewport() {
-    static const Result<OffscreenContext> kContext = open_offscreen_context();
-    if (!kContext) SKIP(kContext.error().message);
+    static const Result<OffscreenContext> context = open_offscreen_context();
+    if (!context) SKIP(context.error().message);
     static Viewport viewport = unwrap(Viewport::create());
     return viewport;
 }
