@@ -40,7 +40,8 @@ public:
     [[nodiscard]] virtual std::uint64_t paths_per_pass() const = 0;
     /// Starts a blank film for another assignment on the same scene.
     virtual void restart(const Assignment& assignment) = 0;
-    virtual void add_samples(SampleRange samples) = 0;
+    /// Returns how many rays it traced, shadow rays included.
+    virtual std::uint64_t add_samples(SampleRange samples) = 0;
     /// The sums so far, in the host's memory, until the next call.
     [[nodiscard]] virtual transport::Film film() = 0;
 };

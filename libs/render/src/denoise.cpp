@@ -3,44 +3,32 @@
 #include <memory>
 
 #include <OpenImageDenoise/oidn.h>
-#include <dlfcn.h>
 #include <fmt/format.h>
+
+#include "ludus/render/shared_library.h"
 
 namespace ludus {
 namespace {
 
-/// The functions of Open Image Denoise, found when it is loaded. It then stays loaded.
+/// Its weights are 50 MB, which no render that does without them should wait for.
 struct Oidn {
-    void* library = open();
-
-    static void* open() {
-        void* handle = dlopen(fmt::format("libOpenImageDenoise.so.{}", OIDN_VERSION_MAJOR).c_str(), RTLD_NOW);
-        if (handle == nullptr)
-            fail(code::kInvalidArgument, {}, fmt::format("denoising needs Open Image Denoise: {}", dlerror()));
-        return handle;
-    }
-    template <class Function>
-    Function* find(const char* name) const {
-        return reinterpret_cast<Function*>(dlsym(library, name));
-    }
-
-    decltype(oidnNewDevice)* new_device = find<decltype(oidnNewDevice)>("oidnNewDevice");
-    decltype(oidnCommitDevice)* commit_device = find<decltype(oidnCommitDevice)>("oidnCommitDevice");
-    decltype(oidnReleaseDevice)* release_device = find<decltype(oidnReleaseDevice)>("oidnReleaseDevice");
-    decltype(oidnGetDeviceError)* error = find<decltype(oidnGetDeviceError)>("oidnGetDeviceError");
-    decltype(oidnNewFilter)* new_filter = find<decltype(oidnNewFilter)>("oidnNewFilter");
-    decltype(oidnSetSharedFilterImage)* set_image =
-        find<decltype(oidnSetSharedFilterImage)>("oidnSetSharedFilterImage");
-    decltype(oidnSetFilterBool)* set_flag = find<decltype(oidnSetFilterBool)>("oidnSetFilterBool");
-    decltype(oidnCommitFilter)* commit_filter = find<decltype(oidnCommitFilter)>("oidnCommitFilter");
-    decltype(oidnExecuteFilter)* execute = find<decltype(oidnExecuteFilter)>("oidnExecuteFilter");
-    decltype(oidnReleaseFilter)* release_filter = find<decltype(oidnReleaseFilter)>("oidnReleaseFilter");
+    SharedLibrary library{fmt::format("libOpenImageDenoise.so.{}", OIDN_VERSION_MAJOR)};
+    decltype(&oidnNewDevice) new_device = LUDUS_FIND(library, oidnNewDevice);
+    decltype(&oidnCommitDevice) commit_device = LUDUS_FIND(library, oidnCommitDevice);
+    decltype(&oidnReleaseDevice) release_device = LUDUS_FIND(library, oidnReleaseDevice);
+    decltype(&oidnGetDeviceError) error = LUDUS_FIND(library, oidnGetDeviceError);
+    decltype(&oidnNewFilter) new_filter = LUDUS_FIND(library, oidnNewFilter);
+    decltype(&oidnSetSharedFilterImage) set_image = LUDUS_FIND(library, oidnSetSharedFilterImage);
+    decltype(&oidnSetFilterBool) set_flag = LUDUS_FIND(library, oidnSetFilterBool);
+    decltype(&oidnCommitFilter) commit_filter = LUDUS_FIND(library, oidnCommitFilter);
+    decltype(&oidnExecuteFilter) execute = LUDUS_FIND(library, oidnExecuteFilter);
+    decltype(&oidnReleaseFilter) release_filter = LUDUS_FIND(library, oidnReleaseFilter);
 };
 
 }  // namespace
 
 Result<> load_denoiser() {
-    return guarded([] { static_cast<void>(Oidn::open()); });
+    return guarded([] { static_cast<void>(Oidn()); });
 }
 
 Result<> denoise(Picture& picture) {

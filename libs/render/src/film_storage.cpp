@@ -8,7 +8,7 @@ namespace {
 template <class Pixel, class Value>
 Image make_layer(const glm::uvec2& size, const Value& value) {
     constexpr std::size_t kGrain = 65536;
-    Image image({size.x, size.y, {SampleType::F32, sizeof(Pixel) / sizeof(float)}});
+    Image image({size.x, size.y, {SampleType::F32, std::is_same_v<Pixel, float> ? 1 : 3}});
     const std::span<Pixel> pixels = image.samples<Pixel>();
     parallel_ranges(pixels.size(), kGrain, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) pixels[i] = static_cast<Pixel>(value(i));

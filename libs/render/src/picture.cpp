@@ -31,7 +31,7 @@ void check_alike(const Picture& picture, const Picture& other, const std::string
     if (other.scene != picture.scene) fail(code::kInvalidArgument, {name}, "is a picture of another scene");
     if (other.settings != picture.settings) {
         fail(code::kInvalidArgument, {name},
-             fmt::format("was rendered with other settings: \"{}\", not \"{}\"", other.settings, picture.settings));
+             fmt::format("was rendered with other settings: {:?}, not {:?}", other.settings, picture.settings));
     }
     if (!picture.layers.empty() && other.color().shape != picture.color().shape) {
         fail(code::kInvalidArgument, {name}, "is of another size");

@@ -30,9 +30,12 @@ public:
             notes_.emplace_back("The scene has no light, so it is shown under a neutral sky.");
         }
         if (!settings.checkpoint.empty()) resume();
-        if (backend_) return backend_->restart(assignment());
-        scene_.emplace(bundle_, settings.estimator, plan_.neutral_sky);
-        backend_ = make_backend(assignment());
+        if (backend_) {
+            backend_->restart(assignment());
+        } else {
+            scene_.emplace(bundle_, settings.estimator, plan_.neutral_sky);
+            backend_ = make_backend(assignment());
+        }
     }
 
     [[nodiscard]] std::string device() const { return backend_->name(); }
@@ -44,7 +47,7 @@ public:
         double saved_at = 0;
         for (bool go_on = true; go_on && done_.end < plan_.samples.end;) {
             const std::uint32_t count = next_pass(status);
-            backend_->add_samples({done_.end, done_.end + count});
+            status.rays += backend_->add_samples({done_.end, done_.end + count});
             done_.end += count;
             status.samples += count;
             status.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

@@ -42,7 +42,7 @@ float accumulate(std::span<float> weights) {
     double sum = 0;
     for (float& weight : weights) {
         sum += weight;
-        weight = total > 0 && total < kInfinity ? static_cast<float>(sum / total) : 1;
+        weight = is_positive_finite(static_cast<float>(total)) ? static_cast<float>(sum / total) : 1;
     }
     return static_cast<float>(total);
 }

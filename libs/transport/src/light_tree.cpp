@@ -135,7 +135,7 @@ std::vector<LightTreeNode> build_light_tree(const SceneView& scene, std::span<Em
     std::vector<Item> items;
     for (Index i = 0; i < emitters.size(); ++i) {
         const Item item = describe(scene, emitters[i], i);
-        if (item.intensity > 0 && item.intensity < kInfinity) items.push_back(item);
+        if (is_positive_finite(item.intensity)) items.push_back(item);
     }
     if (items.empty()) return {};
 

@@ -32,19 +32,19 @@ struct Case {
 Microfacets rough(float alpha) { return Microfacets(Vec2(alpha)); }
 
 std::vector<Case> all_cases() {
-    static const AlbedoTable kAlbedos = tabulate_albedos();
-    static const CoatTable kSmoothCoat = tabulate_coat({.max_depth = 100});
-    static const CoatTable kRoughCoat = tabulate_coat({.top_roughness = Vec2(0.5F), .max_depth = 100});
-    static const CoatTable kMilkyCoat =
+    static const AlbedoTable albedos = tabulate_albedos();
+    static const CoatTable smooth_coat = tabulate_coat({.max_depth = 100});
+    static const CoatTable rough_coat = tabulate_coat({.top_roughness = Vec2(0.5F), .max_depth = 100});
+    static const CoatTable milky_coat =
         tabulate_coat({.thickness = 0.5F, .albedo = Vec3(1), .asymmetry = 0.3F, .max_depth = 128});
-    static const CoatTable kOverMetal = tabulate_coat({Vec2(0.4F), Vec2(0.5F), true, 1.5F, 0, Vec3(0), 0, 100});
-    static const CoatTable kOverMirror = tabulate_coat({.glossy_base = true, .max_depth = 100});
+    static const CoatTable over_metal = tabulate_coat({Vec2(0.4F), Vec2(0.5F), true, 1.5F, 0, Vec3(0), 0, 100});
+    static const CoatTable over_mirror = tabulate_coat({.glossy_base = true, .max_depth = 100});
     const ComplexIor white = ComplexIor::from_reflectance(Vec3(1));
     const auto coated = [](const CoatTable& table, float alpha) {
         return CoatedBsdf{&table, rough(alpha), 1.5F, table.diffuse_albedo(Vec3(1))};
     };
     const auto gltf = [](float roughness, float metallic, float transmission = 0, float eta = 1) {
-        return GltfBase{&kAlbedos, rough(square(roughness)), roughness, Vec3(1), metallic, Vec3(0.04F), 1, transmission,
+        return GltfBase{&albedos, rough(square(roughness)), roughness, Vec3(1), metallic, Vec3(0.04F), 1, transmission,
                         eta};
     };
     return {
@@ -59,11 +59,11 @@ std::vector<Case> all_cases() {
         {"rough glass from inside", DielectricBsdf{rough(0.4F), 1 / 1.5F}, 0.65F},
         {"thin glass", ThinDielectricBsdf{1.5F}, 0.999F},
         {"project", ProjectBsdf{Vec3(1), {0.25F, 0.5F, 0.25F}, {0, 4, 12}}, 0.25F},
-        {"smooth coat", coated(kSmoothCoat, 0), 0.99F},
-        {"rough coat", coated(kRoughCoat, 0.25F), 0.6F},
-        {"scattering coat", coated(kMilkyCoat, 0), 0.98F},
-        {"coated metal", CoatedConductorBsdf(kOverMetal, rough(0.16F), 1.5F, 0, {rough(0.25F), white}), 0.6F},
-        {"coated mirror", CoatedConductorBsdf(kOverMirror, rough(0), 1.5F, 0, {rough(0), white}), 0.98F},
+        {"smooth coat", coated(smooth_coat, 0), 0.99F},
+        {"rough coat", coated(rough_coat, 0.25F), 0.6F},
+        {"scattering coat", coated(milky_coat, 0), 0.98F},
+        {"coated metal", CoatedConductorBsdf(over_metal, rough(0.16F), 1.5F, 0, {rough(0.25F), white}), 0.6F},
+        {"coated mirror", CoatedConductorBsdf(over_mirror, rough(0), 1.5F, 0, {rough(0), white}), 0.98F},
         {"glTF plastic", MetallicRoughnessBsdf{gltf(0.5F, 0)}, 0.99F},
         {"glTF polished plastic", MetallicRoughnessBsdf{gltf(0, 0)}, 0.99F},
         {"glTF half metal", MetallicRoughnessBsdf{gltf(0.6F, 0.5F)}, 0.85F},
@@ -105,7 +105,7 @@ float relative_difference(float a, float b) { return std::abs(a - b) / (std::max
 
 }  // namespace
 
-TEST_CASE("every BSDF samples with the density that it states") {
+TEST_CASE("every BSDF samples with the density that it states", "[statistical]") {
     for (const Case& bsdf : all_cases()) {
         for (const Vec3& out : kViews) {
             INFO(bsdf.name << " at cosine " << out.z);
@@ -115,7 +115,7 @@ TEST_CASE("every BSDF samples with the density that it states") {
     }
 }
 
-TEST_CASE("the chi-square test catches a density that is slightly wrong") {
+TEST_CASE("the chi-square test catches a density that is slightly wrong", "[statistical]") {
     Case wrong("wrong", ConductorBsdf{rough(0.3F), {Vec3(1), Vec3(3)}}, 0);
     wrong.evaluate = Case("other", ConductorBsdf{rough(0.32F), {Vec3(1), Vec3(3)}}, 0).evaluate;
     CHECK(p_value(wrong, kViews[0]) < test::kLeastPValue);
@@ -153,7 +153,7 @@ TEST_CASE("refraction is reciprocal up to the squared ratio of the indices") {
     CHECK(relative_difference(entering * square(1.5F), leaving) < 1e-4F);
 }
 
-TEST_CASE("in a white furnace no BSDF gains light, and each keeps what it should") {
+TEST_CASE("in a white furnace no BSDF gains light, and each keeps what it should", "[statistical]") {
     for (const Case& bsdf : all_cases()) {
         for (const Vec3& out : kViews) {
             INFO(bsdf.name << " at cosine " << out.z);
@@ -178,7 +178,7 @@ TEST_CASE("a conductor without extinction reflects as a dielectric") {
     CHECK(relative_difference(ComplexIor::from_reflectance(Vec3(0.6F)).reflectance(1).r, 0.6F) < 1e-5F);
 }
 
-TEST_CASE("the phase function is sampled with its own density") {
+TEST_CASE("the phase function is sampled with its own density", "[statistical]") {
     const Vec3 travel = direction_at(0.3F, 0.2F);
     for (const float asymmetry : {-0.4F, 0.0F, 0.7F}) {
         CHECK(test::chi_square_p_value(

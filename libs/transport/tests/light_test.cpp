@@ -77,7 +77,7 @@ const std::vector<std::pair<const char*, Emitter>> kEmitters{
 
 }  // namespace
 
-TEST_CASE("every emitter is sampled with the density that it states") {
+TEST_CASE("every emitter is sampled with the density that it states", "[statistical]") {
     for (const auto& [name, emitter] : kEmitters) {
         INFO(name);
         CHECK(p_value({emitter}, Estimator::Mis) > test::kLeastPValue);
@@ -85,7 +85,7 @@ TEST_CASE("every emitter is sampled with the density that it states") {
     }
 }
 
-TEST_CASE("the light tree chooses among many emitters with the probability that it states") {
+TEST_CASE("the light tree chooses among many emitters with the probability that it states", "[statistical]") {
     test::Random random;
     std::vector<Emitter> emitters;
     for (int i = 0; i < 80; ++i) {
@@ -125,7 +125,7 @@ TEST_CASE("the light tree can choose every emitter that lights a receiver") {
     CHECK(neglected == 0);
 }
 
-TEST_CASE("every sky is sampled with the density that it states") {
+TEST_CASE("every sky is sampled with the density that it states", "[statistical]") {
     test::Random random;
     std::vector<float> pixels(64);
     for (float& pixel : pixels) pixel = square(square(random())) * 10;

@@ -8,8 +8,8 @@
 namespace ludus::bvh {
 namespace {
 
-// What testing a triangle costs, in tests of a wide node.
-constexpr float kTriangleCost = 0.4F;
+// What testing a triangle costs, in tests of a wide node. Either takes a warp one step.
+constexpr float kTriangleCost = 1;
 
 float half_area(const Bounds& bounds) {
     const Vec3 size = bounds.size();
@@ -54,11 +54,11 @@ void finish_branch(void* node, void** children, unsigned /*count*/, void* /*user
 
     std::array<float, kWidth> spread{};
     for (std::uint32_t count = 2; count <= kWidth; ++count) {
-        for (std::uint8_t share = 1; share < count; ++share) {
+        for (std::uint32_t share = 1; share < count; ++share) {
             const float cost = cost_of(left, share) + cost_of(right, count - share);
             if (share > 1 && cost >= spread[count - 1]) continue;
             spread[count - 1] = cost;
-            branch.left_shares[count - 1] = share;
+            branch.left_shares[count - 1] = static_cast<std::uint8_t>(share);
         }
     }
     const float as_node = half_area(branch.bounds) + spread.back();
@@ -77,8 +77,7 @@ void split_primitive(const RTCBuildPrimitive* item, unsigned dimension, float po
     const Primitive& primitive = primitives_of(user)[item->primID];
     const Bounds whole{{item->lower_x, item->lower_y, item->lower_z}, {item->upper_x, item->upper_y, item->upper_z}};
     const auto axis = static_cast<int>(dimension);
-    const std::array<Vec3, 3> corners{primitive.corner, primitive.corner + primitive.edge1,
-                                      primitive.corner + primitive.edge2};
+    const std::array<Vec3, 3> corners{primitive.a, primitive.b, primitive.c};
     std::array<Bounds, 2> sides;
     for (std::size_t i = 0; i < 3; ++i) {
         const Vec3& from = corners[i];
@@ -89,7 +88,7 @@ void split_primitive(const RTCBuildPrimitive* item, unsigned dimension, float po
         const Vec3 crossing = from + (to - from) * ((position - from[axis]) / (to[axis] - from[axis]));
         for (Bounds& side : sides) side.grow(crossing);
     }
-    const Vec3 rounding = (abs(primitive.corner) + abs(primitive.edge1) + abs(primitive.edge2)) * 0x1p-22F;
+    const Vec3 rounding = (abs(primitive.a) + abs(primitive.b) + abs(primitive.c)) * 0x1p-22F;
     for (Bounds& side : sides) {
         if (side.empty() || (primitive.part_and_flags & Primitive::kCopy) != 0) side = whole;
         side = {clamp(side.lower - rounding, whole.lower, whole.upper),

@@ -4,51 +4,11 @@
 
 #include <bit>
 
+#include "bvh/instructions.h"
 #include "bvh/wide_bvh.h"
 #include "ludus/transport/surface.h"
 
 namespace ludus::bvh {
-
-LUDUS_HD inline std::uint32_t highest_bit(std::uint32_t mask) {
-#ifdef __CUDA_ARCH__
-    return 31 - __clz(mask);
-#else
-    return 31 - static_cast<std::uint32_t>(std::countl_zero(mask));
-#endif
-}
-
-LUDUS_HD inline std::uint32_t count_bits(std::uint32_t mask) {
-#ifdef __CUDA_ARCH__
-    return __popc(mask);
-#else
-    return static_cast<std::uint32_t>(std::popcount(mask));
-#endif
-}
-
-/// Byte `i` of a word plus kByteBias. Placing it in a float's mantissa is one instruction at full rate, where a
-/// conversion runs at an eighth of that.
-inline constexpr float kByteBias = 32768;
-LUDUS_HD inline float biased_byte(std::uint32_t word, std::uint32_t i) {
-#ifdef __CUDA_ARCH__
-    return __uint_as_float(__byte_perm(word, 0x47000000U, 0x7404U | (i << 4U)));
-#else
-    return kByteBias + static_cast<float>((word >> (8 * i)) & 0xFFU);
-#endif
-}
-
-/// A copy of a record through the read-only cache, sixteen bytes at a time.
-template <class Record>
-LUDUS_HD Record load(const Record& record) {
-#ifdef __CUDA_ARCH__
-    std::array<uint4, sizeof(Record) / sizeof(uint4)> words;
-    for (std::size_t i = 0; i < words.size(); ++i) words[i] = __ldg(reinterpret_cast<const uint4*>(&record) + i);
-    Record copy;
-    memcpy(&copy, &words, sizeof(Record));
-    return copy;
-#else
-    return record;
-#endif
-}
 
 /// Siblings that are still to be visited: nodes if a bit from kFirstNodeBit up is set, and else primitives.
 struct alignas(8) Group {
@@ -94,13 +54,7 @@ public:
             }
         }
         if (primitives_.mask == 0) visit_node();
-#ifdef EXP_ALL_PRIMS
-        while (primitives_.mask != 0) {
-            visit_primitive();
-        }
-#else
         if (primitives_.mask != 0) visit_primitive();
-#endif
         return !(any_hit_ && hit_.found());
     }
 
@@ -155,6 +109,9 @@ private:
         const Vec3 step = Vec3(scale(0), scale(1), scale(2)) * inverse_;
         const Vec3 base = (node.origin - origin_) * inverse_ - step * kByteBias;
         std::uint32_t hits = 0;
+#ifdef __CUDA_ARCH__
+#pragma unroll  // Else the node would be indexed, and so kept in memory.
+#endif
         for (std::size_t half = 0; half < 2; ++half) {
             // Inner children have the two highest bits of their position set. Their lowest three go into ray order.
             const std::uint32_t bits = node.hit_bits[half];
@@ -162,25 +119,32 @@ private:
             const std::uint32_t positions = bits ^ (inner * octant_);
             const std::uint32_t patterns = (bits >> 5U) & 0x07070707U;
             for (std::uint32_t i = 0; i < 4; ++i) {
-                float near = 0;
-                float far = hit_.distance;
+                Vec3 near;
+                Vec3 far;
                 for (std::size_t axis = 0; axis < 3; ++axis) {
                     const int c = static_cast<int>(axis);
                     const bool forward = inverse_[c] > 0;
                     const std::uint32_t lower = node.lower[axis][half];
                     const std::uint32_t upper = node.upper[axis][half];
-                    near = fmaxf(near, biased_byte(forward ? lower : upper, i) * step[c] + base[c]);
-                    far = fminf(far, biased_byte(forward ? upper : lower, i) * step[c] + base[c]);
+                    near[c] = biased_byte(forward ? lower : upper, i) * step[c] + base[c];
+                    far[c] = biased_byte(forward ? upper : lower, i) * step[c] + base[c];
                 }
-                // The slack covers the rounding of the distances, which could otherwise lose a flat box.
-                constexpr float kSlack = 1 + 0x1p-21F;
-                if (near <= far * kSlack) hits |= ((patterns >> (8 * i)) & 0xFFU) << ((positions >> (8 * i)) & 31U);
+                if (overlap(near, far, hit_.distance)) hits |= byte_of(patterns, i) << (byte_of(positions, i) & 31U);
             }
         }
         return hits;
     }
 
-    /// Möller and Trumbore's test, arranged so that the distance comes from the triangle's own normal.
+    /// The arithmetic is spelled out, so that swapping the ends changes only the sign.
+    [[nodiscard]] LUDUS_HD float side(const Vec3& from, const Vec3& to) const {
+        const Vec3 along = to - from;
+        const Vec3 middle = to + from;
+        const auto minor = [&](int i, int j) { return std::fma(middle[i], along[j], -(middle[j] * along[i])); };
+        return std::fma(minor(1, 2), direction_.x, std::fma(minor(2, 0), direction_.y, minor(0, 1) * direction_.z));
+    }
+
+    /// Tests the ray's side of each edge by its Plücker product. The two triangles of an edge get exactly opposite
+    /// values, so no ray slips between them.
     LUDUS_HD void visit_primitive() {
         const std::uint32_t bit = highest_bit(primitives_.mask);
         primitives_.mask ^= 1U << bit;
@@ -189,15 +153,17 @@ private:
             enter_copy(primitive.index);
             return;
         }
-        const Vec3 normal = cross(primitive.edge1, primitive.edge2);
-        const Vec3 offset = primitive.corner - origin_;
-        const Vec3 swept = cross(offset, direction_);
+        const Vec3 a = primitive.a - origin_;
+        const Vec3 b = primitive.b - origin_;
+        const Vec3 c = primitive.c - origin_;
+        const Vec3 sides(side(b, c), side(c, a), side(a, b));
+        if (fminf(sides.x, fminf(sides.y, sides.z)) < 0 && fmaxf(sides.x, fmaxf(sides.y, sides.z)) > 0) return;
+        const Vec3 normal = cross(primitive.b - primitive.a, primitive.c - primitive.a);
         const float inverse = 1 / dot(normal, direction_);
-        const Vec2 weights(dot(swept, primitive.edge2) * inverse, -dot(swept, primitive.edge1) * inverse);
-        const float distance = dot(normal, offset) * inverse;
-        if (!(weights.x >= 0 && weights.y >= 0 && weights.x + weights.y <= 1 && distance > 0 &&
-              distance < hit_.distance))
-            return;
+        const float distance = dot(normal, a) * inverse;
+        const float sum = sides.x + sides.y + sides.z;
+        if (!transport::is_between(distance, 0, hit_.distance) || sum == 0) return;
+        const Vec2 weights = Vec2(sides.y, sides.z) / sum;
 
         transport::TriangleRef where{primitive.instance, primitive.part_and_flags & Primitive::kPartMask,
                                      primitive.index};
@@ -210,7 +176,7 @@ private:
                 !cutout_stops(scene_, ray_.noise, where, weights))
                 return;
         }
-        const bool culled = ray_.from_camera && (primitive.part_and_flags & Primitive::kCulled) != 0;
+        const bool culled = ray_.from_camera() && (primitive.part_and_flags & Primitive::kCulled) != 0;
         const bool from_behind = (inverse > 0) != ((primitive.part_and_flags & Primitive::kMirrored) != 0);
         if (!(culled && from_behind)) hit_ = {where, weights, distance};
     }

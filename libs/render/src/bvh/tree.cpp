@@ -41,8 +41,8 @@ Contents collect_triangles(const PreparedScene& scene, std::span<const GeometryL
                 const Vec3 a = corner(0);
                 const Vec3 b = corner(1);
                 const Vec3 c = corner(2);
-                contents.primitives[starts[i] + t] = {
-                    a, static_cast<Index>(t), b - a, (part - first_part) | flags, c - a, instance};
+                contents.primitives[starts[i] + t] = {a,       static_cast<Index>(t), b, (part - first_part) | flags, c,
+                                                      instance};
                 contents.bounds[starts[i] + t] = {min(a, min(b, c)), max(a, max(b, c))};
             }
         });
@@ -84,8 +84,8 @@ Tree build_tree(const PreparedScene& scene, bool split_triangles) {
     std::vector<Subtree> prototypes;
     std::uint32_t deepest = 0;
     for (const auto& [first_part, part_count] : layout.prototypes) {
-        std::vector<GeometryLayout::Piece> pieces;
-        for (Index i = 0; i < part_count; ++i) pieces.push_back({kNone, first_part + i});
+        std::vector<GeometryLayout::Piece> pieces(part_count);
+        for (Index i = 0; i < part_count; ++i) pieces[i] = {kNone, first_part + i};
         prototypes.push_back(
             append_subtree(device.get(), collect_triangles(scene, pieces, first_part), split_triangles, tree));
         deepest = std::max(deepest, prototypes.back().depth + 2);

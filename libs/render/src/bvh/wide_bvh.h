@@ -42,11 +42,11 @@ struct alignas(16) Primitive {
     static constexpr std::uint32_t kCopy = 1U << 28U;
     static constexpr std::uint32_t kPartMask = kCopy - 1;
 
-    Vec3 corner{0};
+    Vec3 a{0};
     Index index = 0;  ///< Of the triangle in its mesh, or of the copy.
-    Vec3 edge1{0};
+    Vec3 b{0};
     std::uint32_t part_and_flags = 0;  ///< In a prototype, the part counts from the object's first.
-    Vec3 edge2{0};
+    Vec3 c{0};
     Index instance = kNone;
 };
 

@@ -35,7 +35,7 @@ bool may_pass(std::uint32_t traits, bool from_camera) {
 
 bool stops(const transport::SceneView& scene, const Ray& ray, const transport::TriangleRef& where,
            const Vec2& barycentric) {
-    const bool culled = ray.from_camera && (scene.parts[where.part].traits & transport::trait::kCulled) != 0;
+    const bool culled = ray.from_camera() && (scene.parts[where.part].traits & transport::trait::kCulled) != 0;
     if (culled && dot(transport::TriangleReader(scene, where).placed().normal, ray.direction) > 0) return false;
     return cutout_stops(scene, ray.noise, where, barycentric);
 }
@@ -55,15 +55,38 @@ RTCRay to_embree(const Ray& ray) {
             0};
 }
 
+constexpr std::size_t kPacket = 16;
+
+struct Packet {
+    RTCRayHit16 query;
+    alignas(RTCRayHit16) std::array<int, kPacket> valid{};
+
+    explicit Packet(std::span<const Ray* const> rays) {
+        query.ray = {};
+        for (unsigned i = 0; i < rays.size(); ++i) {
+            valid[i] = -1;
+            query.ray.org_x[i] = rays[i]->origin.x;
+            query.ray.org_y[i] = rays[i]->origin.y;
+            query.ray.org_z[i] = rays[i]->origin.z;
+            query.ray.dir_x[i] = rays[i]->direction.x;
+            query.ray.dir_y[i] = rays[i]->direction.y;
+            query.ray.dir_z[i] = rays[i]->direction.z;
+            query.ray.tfar[i] = rays[i]->length;
+            query.ray.mask[i] = ~0U;
+            query.ray.id[i] = i;
+        }
+    }
+};
+
 }  // namespace
 
 /// What the filter needs. Embree hands it the context, which is the first member.
 struct EmbreeScene::Query {
     RTCRayQueryContext context;
     const EmbreeScene* self;
-    const Ray* rays;
+    const Ray* const* rays;
 
-    Query(const EmbreeScene& scene, const Ray* first) : context(), self(&scene), rays(first) {
+    Query(const EmbreeScene& scene, const Ray* const* first) : context(), self(&scene), rays(first) {
         rtcInitRayQueryContext(&context);
     }
 };
@@ -82,7 +105,10 @@ EmbreeScene::EmbreeScene(const transport::PreparedScene& scene, double paths_per
 EmbreeScene::SceneHandle EmbreeScene::new_scene(RTCBuildQuality quality) const {
     SceneHandle scene(rtcNewScene(device_.get()), rtcReleaseScene);
     rtcSetSceneBuildQuality(scene.get(), quality);
-    if (may_pass(traits_, true)) rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS);
+    // Without the robust flag, a ray in a hundred thousand slips between two triangles of a fine mesh.
+    const RTCSceneFlags filters =
+        may_pass(traits_, true) ? RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS : RTC_SCENE_FLAG_NONE;
+    rtcSetSceneFlags(scene.get(), filters | RTC_SCENE_FLAG_ROBUST);
     return scene;
 }
 
@@ -156,25 +182,29 @@ void EmbreeScene::filter(const RTCFilterFunctionNArguments* arguments) {
         if (arguments->valid[i] == 0) continue;
         const transport::TriangleRef where =
             query.self->identify(RTCHitN_instID(hit, n, i, 0), RTCHitN_geomID(hit, n, i), RTCHitN_primID(hit, n, i));
-        const Ray& ray = query.rays[RTCRayN_id(arguments->ray, n, i)];
+        const Ray& ray = *query.rays[RTCRayN_id(arguments->ray, n, i)];
         if (!stops(query.self->scene_.view(), ray, where, {RTCHitN_u(hit, n, i), RTCHitN_v(hit, n, i)}))
             arguments->valid[i] = 0;
     }
 }
 
-RTCIntersectArguments EmbreeScene::arguments(Query& query) const {
-    RTCIntersectArguments result;
-    rtcInitIntersectArguments(&result);
-    result.context = &query.context;
-    if (may_pass(traits_, query.rays->from_camera)) result.filter = filter;
-    if (query.rays->from_camera && (traits_ & transport::trait::kCulled) != 0)
-        result.flags = RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER;
+template <class Arguments>
+Arguments EmbreeScene::arguments(Query& query) const {
+    const bool from_camera = query.rays[0]->from_camera();
+    Arguments result{.feature_mask = RTC_FEATURE_FLAG_ALL, .context = &query.context};
+    if (may_pass(traits_, from_camera)) result.filter = filter;
+    if (from_camera) {
+        const bool culls = (traits_ & transport::trait::kCulled) != 0;
+        result.flags = static_cast<RTCRayQueryFlags>(RTC_RAY_QUERY_FLAG_COHERENT |
+                                                     (culls ? RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER : 0));
+    }
     return result;
 }
 
 Hit EmbreeScene::intersect(const Ray& ray) const {
-    Query query(*this, &ray);
-    RTCIntersectArguments options = arguments(query);
+    const Ray* only = &ray;
+    Query query(*this, &only);
+    auto options = arguments<RTCIntersectArguments>(query);
     RTCRayHit result;
     result.ray = to_embree(ray);
     result.hit.geomID = RTC_INVALID_GEOMETRY_ID;
@@ -186,44 +216,45 @@ Hit EmbreeScene::intersect(const Ray& ray) const {
 }
 
 bool EmbreeScene::occluded(const Ray& ray) const {
-    Query query(*this, &ray);
-    RTCOccludedArguments options;
-    rtcInitOccludedArguments(&options);
-    options.context = &query.context;
-    if (may_pass(traits_, false)) options.filter = filter;
+    const Ray* only = &ray;
+    Query query(*this, &only);
+    auto options = arguments<RTCOccludedArguments>(query);
     RTCRay result = to_embree(ray);
     rtcOccluded1(root_.get(), &result, &options);
     return result.tfar < 0;
 }
 
-void EmbreeScene::intersect_packet(std::span<const Ray> rays, std::span<Hit> hits) const {
+void EmbreeScene::intersect_packet(std::span<const Ray* const> rays, std::span<Hit> hits) const {
     Query query(*this, rays.data());
-    RTCIntersectArguments options = arguments(query);
-    options.flags = static_cast<RTCRayQueryFlags>(options.flags | RTC_RAY_QUERY_FLAG_COHERENT);
-    alignas(sizeof(int) * kPacket) std::array<int, kPacket> valid{};
-    RTCRayHit16 packet{};
-    for (unsigned i = 0; i < rays.size(); ++i) {
-        valid[i] = -1;
-        packet.ray.org_x[i] = rays[i].origin.x;
-        packet.ray.org_y[i] = rays[i].origin.y;
-        packet.ray.org_z[i] = rays[i].origin.z;
-        packet.ray.dir_x[i] = rays[i].direction.x;
-        packet.ray.dir_y[i] = rays[i].direction.y;
-        packet.ray.dir_z[i] = rays[i].direction.z;
-        packet.ray.tfar[i] = rays[i].length;
-        packet.ray.mask[i] = ~0U;
-        packet.ray.id[i] = i;
-        packet.hit.geomID[i] = RTC_INVALID_GEOMETRY_ID;
-        packet.hit.instID[0][i] = RTC_INVALID_GEOMETRY_ID;
-    }
-    rtcIntersect16(valid.data(), root_.get(), &packet, &options);
-    const RTCHit16& hit = packet.hit;
+    auto options = arguments<RTCIntersectArguments>(query);
+    Packet packet(rays);
+    RTCHit16& hit = packet.query.hit;
+    std::ranges::fill(hit.geomID, RTC_INVALID_GEOMETRY_ID);
+    std::ranges::fill(hit.instID[0], RTC_INVALID_GEOMETRY_ID);
+    rtcIntersect16(packet.valid.data(), root_.get(), &packet.query, &options);
     for (std::size_t i = 0; i < rays.size(); ++i) {
         hits[i] = hit.geomID[i] == RTC_INVALID_GEOMETRY_ID
                       ? Hit{}
                       : Hit{identify(hit.instID[0][i], hit.geomID[i], hit.primID[i]),
                             {hit.u[i], hit.v[i]},
-                            packet.ray.tfar[i]};
+                            packet.query.ray.tfar[i]};
+    }
+}
+
+void EmbreeScene::intersect(std::span<const Ray* const> rays, std::span<Hit> hits) const {
+    for (std::size_t first = 0; first < rays.size(); first += kPacket) {
+        intersect_packet(rays.subspan(first, std::min(kPacket, rays.size() - first)), hits.subspan(first));
+    }
+}
+
+void EmbreeScene::occluded(std::span<const Ray* const> rays, std::span<bool> results) const {
+    for (std::size_t first = 0; first < rays.size(); first += kPacket) {
+        const std::size_t count = std::min(kPacket, rays.size() - first);
+        Query query(*this, &rays[first]);
+        auto options = arguments<RTCOccludedArguments>(query);
+        Packet packet(rays.subspan(first, count));
+        rtcOccluded16(packet.valid.data(), root_.get(), &packet.query.ray, &options);
+        for (std::size_t i = 0; i < count; ++i) results[first + i] = packet.query.ray.tfar[i] < 0;
     }
 }
 

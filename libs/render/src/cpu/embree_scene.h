@@ -13,14 +13,13 @@ namespace ludus {
 /// A prepared scene in Embree's trees. It is a tracer, as transport/ray.h describes.
 class EmbreeScene {
 public:
-    static constexpr std::size_t kPacket = 16;
-
     EmbreeScene(const transport::PreparedScene& scene, double paths_per_triangle);
 
     [[nodiscard]] transport::Hit intersect(const transport::Ray& ray) const;
     [[nodiscard]] bool occluded(const transport::Ray& ray) const;
-    /// Up to kPacket rays from the camera, which are coherent enough to gain by going together.
-    void intersect_packet(std::span<const transport::Ray> rays, std::span<transport::Hit> hits) const;
+    /// The same for many rays, all from the camera or none. They go in packets, which is faster even when they diverge.
+    void intersect(std::span<const transport::Ray* const> rays, std::span<transport::Hit> hits) const;
+    void occluded(std::span<const transport::Ray* const> rays, std::span<bool> results) const;
 
 private:
     using SceneHandle = std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)>;
@@ -31,7 +30,9 @@ private:
     void attach_flattened(RTCScene scene);
     void attach_copies(RTCScene scene, RTCBuildQuality quality) const;
     [[nodiscard]] transport::TriangleRef identify(unsigned instance, unsigned geometry, unsigned primitive) const;
-    [[nodiscard]] RTCIntersectArguments arguments(Query& query) const;
+    template <class Arguments>
+    [[nodiscard]] Arguments arguments(Query& query) const;
+    void intersect_packet(std::span<const transport::Ray* const> rays, std::span<transport::Hit> hits) const;
     static void filter(const RTCFilterFunctionNArguments* arguments);
 
     const transport::PreparedScene& scene_;

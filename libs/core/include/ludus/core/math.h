@@ -17,7 +17,7 @@
 #include <glm/matrix.hpp>
 
 #ifdef __CUDACC__
-#define LUDUS_HD __host__ __device__
+#define LUDUS_HD __host__ __device__ __attribute__((always_inline))  // A call would move its arguments to memory.
 #else
 #define LUDUS_HD
 #endif

@@ -13,6 +13,7 @@ namespace ludus {
 
 struct RenderStatus {
     std::uint32_t samples = 0;  ///< For each pixel, in this run.
+    std::uint64_t rays = 0;     ///< Shadow rays included.
     double seconds = 0;
     double fraction = 0;  ///< Of the way to the nearest of the settings' limits.
 };

@@ -38,7 +38,7 @@ LUDUS_HD inline Ray camera_ray(const CameraView& camera, const Vec2& raster, con
     }
     return {.origin = camera.eye + camera.axes.to_world({start, 0}),
             .direction = normalize(camera.axes.to_world({slope, 1})),
-            .from_camera = true};
+            .noise = Ray::kFromCamera};
 }
 
 }  // namespace ludus::transport

@@ -7,7 +7,7 @@ namespace ludus::transport {
 
 /// The features along the camera ray of a path that has just started.
 template <class Tracer>
-LUDUS_HD Features first_features(const Job& job, const Tracer& tracer, Path path) {
+LUDUS_HD inline Features first_features(const Job& job, const Tracer& tracer, Path path) {
     for (Hit hit = tracer.intersect(path.ray); hit.found(); hit = tracer.intersect(path.ray)) {
         Shading shading{{job.scene, hit}};
         shading.pick(path.sampler.next<2>()[0]);

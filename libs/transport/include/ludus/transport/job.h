@@ -5,6 +5,13 @@
 
 namespace ludus::transport {
 
+/// What decides a path's course once it has left the camera.
+struct Tracing {
+    const SceneView& scene;
+    std::uint32_t max_depth;
+    Estimator estimator;
+};
+
 /// Everything that decides a picture's samples.
 struct Job {
     SceneView scene;
@@ -15,6 +22,8 @@ struct Job {
     std::uint32_t seed = 0;
     PixelFilter filter = PixelFilter::Box;
     Estimator estimator = Estimator::Mis;
+
+    [[nodiscard]] LUDUS_HD Tracing tracing() const { return {scene, max_depth, estimator}; }
 };
 
 }  // namespace ludus::transport

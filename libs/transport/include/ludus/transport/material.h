@@ -128,7 +128,7 @@ LUDUS_HD inline float turn_for_anisotropy(Shading& shading) {
 LUDUS_HD inline MetallicRoughnessBsdf metallic_roughness_at(Shading& shading) {
     const Material& source = shading.material->source;
     const Inputs inputs = shading.point.inputs();
-    MetallicRoughnessBsdf bsdf;
+    MetallicRoughnessBsdf bsdf{};
     GltfBase& base = bsdf.base;
     base.albedos = inputs.scene.albedo_table.data();
     base.color = shading.base_color();
@@ -162,13 +162,17 @@ LUDUS_HD inline ProjectBsdf project_at(const Shading& shading) {
             source.project.powers * (1 - saturate(shading.point.value(source.roughness)))};
 }
 
+/// As a template argument, for a model that is not known until the material is read. A GPU kernel that is built for
+/// one model is a fraction of the size.
+inline constexpr MaterialModel kAnyModel = MaterialModel::Mix;
+
 /// Calls `use` with the BSDF, as its own type: each model's code then stands alone, with no union and no further
 /// dispatch. It may turn the shading frame about its z.
-template <class Use>
-LUDUS_HD void with_bsdf(Shading& shading, const Use& use) {
+template <MaterialModel kModel = kAnyModel, class Use>
+LUDUS_HD inline void with_bsdf(Shading& shading, const Use& use) {
     const Material& source = shading.material->source;
     const Inputs inputs = shading.point.inputs();
-    switch (source.model) {
+    switch (kModel == kAnyModel ? source.model : kModel) {
         case MaterialModel::DiffuseTransmission:
             use(TranslucentBsdf{shading.base_color(), saturate(inputs(source.transmittance))});
             break;

@@ -16,14 +16,17 @@ inline constexpr float kInvPi = std::numbers::inv_pi_v<float>;
 LUDUS_HD inline float square(float x) { return x * x; }
 LUDUS_HD inline float saturate(float x) { return std::min(1.0F, std::max(0.0F, x)); }
 LUDUS_HD inline float below_one(float x) { return std::min(0x1.fffffep-1F, x); }
+/// False for a NaN too.
+LUDUS_HD inline bool is_between(float x, float lower, float upper) { return x > lower && x < upper; }
+LUDUS_HD inline bool is_positive_finite(float x) { return is_between(x, 0, kInfinity); }
 LUDUS_HD inline float safe_sqrt(float x) { return std::sqrt(std::max(0.0F, x)); }
-LUDUS_HD inline float max_of(const Vec3& v) { return std::max(v.x, std::max(v.y, v.z)); }
+LUDUS_HD inline float max_of(const Vec3& v) { return std::max({v.x, v.y, v.z}); }
 LUDUS_HD inline float mean_of(const Vec3& v) { return (v.x + v.y + v.z) * (1.0F / 3); }
 LUDUS_HD inline float length_squared(const Vec3& v) { return dot(v, v); }
 LUDUS_HD inline Vec3 saturate(const Vec3& v) { return {saturate(v.x), saturate(v.y), saturate(v.z)}; }
 
 template <class Value>
-LUDUS_HD Value blend(const Value& a, const Value& b, float t) {
+LUDUS_HD inline Value blend(const Value& a, const Value& b, float t) {
     return a + (b - a) * t;
 }
 
@@ -56,7 +59,7 @@ LUDUS_HD inline Vec2 unit_circle(float turns) {
     const float x = kPi * (turns - std::floor(turns + 0.5F));
     const float x2 = x * x;
     const float sine =
-        x * (1 + x2 * (-1.0F / 6 + x2 * (1.0F / 120 + x2 * (-1.0F / 5040 + x2 * (1.0F / 362880 - x2 / 39916800)))));
+        x * (1 + x2 * (-1.0F / 6 + x2 * (1.0F / 120 + x2 * (-1.0F / 5040 + x2 * (1.0F / 362880 - x2 * 2.5052e-8F)))));
     const float cosine =
         1 + x2 * (-0.5F + x2 * (1.0F / 24 + x2 * (-1.0F / 720 + x2 * (1.0F / 40320 + x2 * -2.705e-7F))));
     return {1 - 2 * sine * sine, 2 * sine * cosine};

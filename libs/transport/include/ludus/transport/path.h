@@ -4,7 +4,7 @@
 //
 //     Path path = start_path(job, pixel, sample);
 //     while (path.alive) {
-//         const Shadow shadow = advance(job, path, tracer.intersect(path.ray));
+//         const Shadow shadow = advance(job.tracing(), path, tracer.intersect(path.ray));
 //         if (shadow.wanted()) path.radiance += shadow.light * visibility(job.scene, tracer, shadow);
 //     }
 //
@@ -20,8 +20,7 @@ namespace ludus::transport {
 struct Path {
     Ray ray;
     Vec3 throughput{1};
-    Vec3 radiance{0};
-    Receiver last;          ///< Where it last scattered,
+    Receiver last{};        ///< Where it last scattered,
     float pdf = kSpecular;  ///< and the density of the ray from there.
     float compression = 1;  ///< The squared index ratios crossed, which Russian roulette leaves out of the throughput.
     Sampler sampler;
@@ -29,6 +28,7 @@ struct Path {
     std::uint16_t depth = 0;
     bool diffused = false;  ///< Whether any of its events was not specular.
     bool alive = true;
+    Vec3 radiance{0};  ///< Last, so that a GPU can queue the rest without it.
 };
 
 /// Light that reaches a path if nothing is in the way.
@@ -56,13 +56,13 @@ struct EventNumbers {
 };
 
 LUDUS_HD inline Path start_path(const Job& job, std::uint32_t pixel, std::uint32_t sample) {
-    Path path;
+    Path path{};
     path.sampler = Sampler(hash(job.seed, pixel), sample);
     const std::array<float, 4> u = path.sampler.next<4>();
     const std::uint32_t row = pixel / job.width;
     const Vec2 centre(static_cast<float>(pixel - row * job.width) + 0.5F, static_cast<float>(row) + 0.5F);
     path.ray = camera_ray(job.camera, centre + sample_filter(job.filter, {u[0], u[1]}), {u[2], u[3]});
-    path.ray.noise = path.sampler.noise();
+    path.ray.noise |= path.sampler.noise();
     path.medium = job.camera.medium;
     return path;
 }
@@ -76,21 +76,19 @@ LUDUS_HD inline void scatter(Path& path, const Vec3& origin, const BsdfSample& s
     path.diffused = path.diffused || sample.pdf != kSpecular;
     ++path.depth;
 
-    // Ending paths early costs more in noise than it saves in time, so the first bounces are certain and the chance of
-    // the later ones falls only with the root of the throughput.
-    constexpr std::uint32_t kCertainBounces = 2;
-    const float strength = max_of(path.throughput) * path.compression;
-    const float survival = path.depth <= kCertainBounces ? 1 : std::min(1.0F, std::sqrt(strength));
-    path.alive = strength > 0 && u_survival < survival;
+    // Ending a path costs more in noise than it saves in time until its throughput has fallen to a third.
+    constexpr float kPatience = 3;
+    const float survival = std::min(1.0F, kPatience * max_of(path.throughput) * path.compression);
+    path.alive = u_survival < survival;
     path.throughput *= 1 / survival;
 }
 
 /// The shadow ray for a light sample that a BSDF or a phase function scatters into the path.
-LUDUS_HD inline Shadow make_shadow(const Job& job, const Path& path, const Vec3& origin, const LightSample& light,
-                                   const BsdfValue& scattered) {
-    Shadow shadow{{origin, light.direction, kInfinity, ~path.sampler.noise()}, Vec3(0), path.medium};
+LUDUS_HD inline Shadow make_shadow(const Tracing& tracing, const Path& path, const Vec3& origin,
+                                   const LightSample& light, const BsdfValue& scattered) {
+    Shadow shadow{{origin, light.direction, kInfinity, path.sampler.noise() ^ 1U}, Vec3(0), path.medium};
     shadow.light =
-        path.throughput * scattered.value * light.weight * light_credit(job.estimator, light.pdf, scattered.pdf);
+        path.throughput * scattered.value * light.weight * light_credit(tracing.estimator, light.pdf, scattered.pdf);
     if (!light.at_infinity) {
         // The rounding of the direction grows with the distance.
         constexpr float kShortening = 1 - 1e-4F;
@@ -101,32 +99,32 @@ LUDUS_HD inline Shadow make_shadow(const Job& job, const Path& path, const Vec3&
     return shadow;
 }
 
-LUDUS_HD inline void gather_sky(const Job& job, Path& path) {
-    for (const FarLight& light : job.scene.far_lights) {
-        const SkyValue sky = far_light_value(job.scene, light, path.ray.direction);
-        path.radiance +=
-            path.throughput * sky.radiance * (1 - light_credit(job.estimator, sky.pdf * light.probability, path.pdf));
+LUDUS_HD inline void gather_sky(const Tracing& tracing, Path& path) {
+    for (const FarLight& light : tracing.scene.far_lights) {
+        const SkyValue sky = far_light_value(tracing.scene, light, path.ray.direction);
+        path.radiance += path.throughput * sky.radiance *
+                         (1 - light_credit(tracing.estimator, sky.pdf * light.probability, path.pdf));
     }
 }
 
-LUDUS_HD inline void gather_emission(const Job& job, Path& path, const Hit& hit, const ShadingPoint& point) {
+LUDUS_HD inline void gather_emission(const Tracing& tracing, Path& path, const Hit& hit, const ShadingPoint& point) {
     const PartData& part = point.triangle.part();
-    const Material& material = job.scene.materials[part.material].source;
+    const Material& material = tracing.scene.materials[part.material].source;
     if (material.emits_both_sides == 0 && dot(point.placed.normal, path.ray.direction) >= 0) return;
     float credit = 1;
     if (path.pdf != kSpecular) {
         const Emitter& emitter =
-            job.scene.emitters[job.scene.instances[hit.where.instance].first_emitter + part.first_emitter +
-                               hit.where.triangle * part.emitters_per_triangle];
-        const float pdf = light_pdf(job.scene, job.estimator, path.last, emitter, point.position());
-        credit -= light_credit(job.estimator, pdf, path.pdf);
+            tracing.scene.emitters[tracing.scene.instances[hit.where.instance].first_emitter + part.first_emitter +
+                                   hit.where.triangle * part.emitters_per_triangle];
+        const float pdf = light_pdf(tracing.scene, tracing.estimator, path.last, emitter, point.position());
+        credit -= light_credit(tracing.estimator, pdf, path.pdf);
     }
     path.radiance += path.throughput * max(Vec3(0), point.value(material.emission)) * credit;
 }
 
 /// Flies through the path's medium. Returns whether the path scatters, at `position`, before the hit.
-LUDUS_HD inline bool fly(const Job& job, Path& path, float limit, Vec3& position) {
-    const Medium& medium = job.scene.media[path.medium];
+LUDUS_HD inline bool fly(const Tracing& tracing, Path& path, float limit, Vec3& position) {
+    const Medium& medium = tracing.scene.media[path.medium];
     const std::array<float, 2> u = path.sampler.next<2>();
     const Flight flight = sample_flight(medium, path.throughput, limit, {u[0], u[1]});
     path.radiance += path.throughput * glow(medium, limit);
@@ -152,24 +150,24 @@ struct Event {
 };
 
 /// The first stage: gathers what the ray sees, and finds where the path scatters, if it does.
-LUDUS_HD inline void arrive(const Job& job, Path& path, const Hit& hit, Event& event) {
-    const bool may_scatter = path.depth < job.max_depth;
+LUDUS_HD inline void arrive(const Tracing& tracing, Path& path, const Hit& hit, Event& event) {
+    const bool may_scatter = path.depth < tracing.max_depth;
     path.alive = false;
     event.kind = Event::Kind::None;
-    if (Vec3 position; path.medium != kNone && fly(job, path, hit.distance, position)) {
+    if (Vec3 position; path.medium != kNone && fly(tracing, path, hit.distance, position)) {
         path.last = {position, Vec3(0)};
         if (may_scatter) event.kind = Event::Kind::Medium;
         return;
     }
     if (!hit.found()) {
-        gather_sky(job, path);
+        gather_sky(tracing, path);
         return;
     }
 
     Shading& shading = event.shading;
-    shading.point = ShadingPoint(job.scene, hit);
+    shading.point = ShadingPoint(tracing.scene, hit);
     const ShadingPoint& point = shading.point;
-    if ((point.triangle.part().traits & trait::kEmits) != 0) gather_emission(job, path, hit, point);
+    if ((point.triangle.part().traits & trait::kEmits) != 0) gather_emission(tracing, path, hit, point);
     shading.pick(event.u.material);
     const MaterialModel model = shading.material->source.model;
     if (model == MaterialModel::Interface) {
@@ -185,19 +183,19 @@ LUDUS_HD inline void arrive(const Job& job, Path& path, const Hit& hit, Event& e
 }
 
 /// The second stage, for a path that scatters.
-LUDUS_HD inline void pick_light(const Job& job, const Path& path, Event& event) {
+LUDUS_HD inline void pick_light(const Tracing& tracing, const Path& path, Event& event) {
     const bool specular =
         event.kind == Event::Kind::Surface && (event.shading.material->traits & trait::kScatters) == 0;
-    event.light =
-        specular ? LightSample{} : sample_light(job.scene, job.estimator, path.last, event.u.light, event.u.spare);
+    event.light = specular ? LightSample{}
+                           : sample_light(tracing.scene, tracing.estimator, path.last, event.u.light, event.u.spare);
 }
 
-LUDUS_HD inline Shadow depart_medium(const Job& job, Path& path, const Event& event) {
+LUDUS_HD inline Shadow depart_medium(const Tracing& tracing, Path& path, const Event& event) {
     constexpr float kMostAsymmetry = 0.999F;
-    const float asymmetry = std::clamp(job.scene.media[path.medium].asymmetry, -kMostAsymmetry, +kMostAsymmetry);
+    const float asymmetry = std::clamp(tracing.scene.media[path.medium].asymmetry, -kMostAsymmetry, +kMostAsymmetry);
     const Vec3 travel = path.ray.direction;
     const float phase = phase_density(dot(travel, event.light.direction), asymmetry);
-    const Shadow shadow = make_shadow(job, path, path.last.position, event.light, {Vec3(phase), phase});
+    const Shadow shadow = make_shadow(tracing, path, path.last.position, event.light, {Vec3(phase), phase});
     const Vec3 onward = sample_phase(travel, asymmetry, event.u.direction);
     scatter(path, path.last.position, {onward, Vec3(1), phase_density(dot(travel, onward), asymmetry)},
             event.u.survival);
@@ -205,13 +203,14 @@ LUDUS_HD inline Shadow depart_medium(const Job& job, Path& path, const Event& ev
 }
 
 /// The third stage: scatters the light into the path, and the path onwards.
-LUDUS_HD inline Shadow depart(const Job& job, Path& path, Event& event) {
-    if (event.kind == Event::Kind::Medium) return depart_medium(job, path, event);
+template <MaterialModel kModel = kAnyModel>
+LUDUS_HD inline Shadow depart(const Tracing& tracing, Path& path, Event& event) {
+    if (event.kind == Event::Kind::Medium) return depart_medium(tracing, path, event);
     Shading& shading = event.shading;
     const LightSample& light = event.light;
     BsdfValue scattered;
     BsdfSample sample;
-    with_bsdf(shading, [&](const auto& bsdf) {
+    with_bsdf<kModel>(shading, [&](const auto& bsdf) {
         Vec3 out = shading.frame.to_local(-path.ray.direction);
         out.z = std::max(out.z, 1e-6F);
         if (light.pdf > 0) scattered = bsdf.evaluate(out, shading.frame.to_local(light.direction));
@@ -220,7 +219,7 @@ LUDUS_HD inline Shadow depart(const Job& job, Path& path, Event& event) {
 
     const PartData& part = shading.point.triangle.part();
     const PlacedTriangle& placed = shading.point.placed;
-    Shadow shadow = make_shadow(job, path, leave(placed, path.last.position, light.direction), light, scattered);
+    Shadow shadow = make_shadow(tracing, path, leave(placed, path.last.position, light.direction), light, scattered);
     shadow.medium = medium_beyond(part, placed.normal, light.direction, path.medium);
     sample.in = shading.frame.to_world(sample.in);
     path.medium = medium_beyond(part, placed.normal, sample.in, path.medium);
@@ -229,17 +228,18 @@ LUDUS_HD inline Shadow depart(const Job& job, Path& path, Event& event) {
 }
 
 /// Takes the path past its next event, given what its ray hits. A back end may instead run each stage over many paths.
-LUDUS_HD inline Shadow advance(const Job& job, Path& path, const Hit& hit) {
+template <MaterialModel kModel = kAnyModel>
+LUDUS_HD inline Shadow advance(const Tracing& tracing, Path& path, const Hit& hit) {
     Event event{EventNumbers::draw(path.sampler)};
-    arrive(job, path, hit, event);
+    arrive(tracing, path, hit, event);
     if (event.kind == Event::Kind::None) return {};
-    pick_light(job, path, event);
-    return depart(job, path, event);
+    pick_light(tracing, path, event);
+    return depart<kModel>(tracing, path, event);
 }
 
 /// The share of a shadow's light that arrives.
 template <class Tracer>
-LUDUS_HD Vec3 visibility(const SceneView& scene, const Tracer& tracer, Shadow shadow) {
+LUDUS_HD inline Vec3 visibility(const SceneView& scene, const Tracer& tracer, Shadow shadow) {
     const auto through = [&](float distance) {
         return shadow.medium == kNone ? Vec3(1) : transmittance(scene.media[shadow.medium], distance);
     };
@@ -258,8 +258,6 @@ LUDUS_HD Vec3 visibility(const SceneView& scene, const Tracer& tracer, Shadow sh
 }
 
 /// What a finished path adds to its pixel. One that overflowed adds nothing, so that no picture holds a NaN.
-LUDUS_HD inline Vec3 path_result(const Path& path) {
-    return mean_of(path.radiance) < kInfinity ? path.radiance : Vec3(0);
-}
+LUDUS_HD inline Vec3 path_result(const Vec3& radiance) { return mean_of(radiance) < kInfinity ? radiance : Vec3(0); }
 
 }  // namespace ludus::transport

@@ -12,12 +12,15 @@
 
 namespace ludus::transport {
 
+/// 32 bytes, which a GPU moves as two words.
 struct Ray {
     Vec3 origin{0};
     Vec3 direction{0, 0, 1};  ///< Of unit length.
     float length = kInfinity;
-    std::uint32_t noise = 0;  ///< Decides which translucent cut-outs stop it.
-    bool from_camera = false;
+    std::uint32_t noise = 0;  ///< Decides which translucent cut-outs stop it. Only a camera's ray has kFromCamera set.
+
+    static constexpr std::uint32_t kFromCamera = 1U << 31U;
+    [[nodiscard]] LUDUS_HD bool from_camera() const { return (noise & kFromCamera) != 0; }
 };
 
 /// One triangle of one placement.

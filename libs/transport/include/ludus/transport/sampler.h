@@ -15,7 +15,7 @@ namespace ludus::transport {
 
 /// Wellons's lowbias32.
 template <class Word>
-LUDUS_HD Word hash(Word x) {
+LUDUS_HD inline Word hash(Word x) {
     x = (x ^ (x >> 16U)) * 0x7feb352dU;
     x = (x ^ (x >> 15U)) * 0x846ca68bU;
     return x ^ (x >> 16U);
@@ -28,7 +28,7 @@ LUDUS_HD inline float to_unit_float(std::uint32_t bits) {
 }
 
 template <class Word>
-LUDUS_HD Word reverse_bits(Word x) {
+LUDUS_HD inline Word reverse_bits(Word x) {
 #ifdef __CUDA_ARCH__
     return __brev(x);
 #else
@@ -62,9 +62,9 @@ public:
         return values;
     }
 
-    /// Bits that differ with every sample and every call of next(), for choices that gain nothing from strata.
+    /// 31 bits that differ with every sample and every call of next(), for choices that gain nothing from strata.
     [[nodiscard]] LUDUS_HD std::uint32_t noise() const {
-        return hash(seed_ ^ (reversed_index_ + (reversed_index_ >> 15U)));
+        return hash(seed_ ^ (reversed_index_ + (reversed_index_ >> 15U))) >> 1U;
     }
 
 private:

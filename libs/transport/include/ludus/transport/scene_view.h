@@ -99,6 +99,8 @@ struct SceneView {
 
     bool has_interfaces = false;
 
+    [[nodiscard]] LUDUS_HD bool has_media() const { return has_interfaces || !media.empty(); }
+
     template <class Element>
     [[nodiscard]] LUDUS_HD const Element* array(DataOffset offset) const {
         return reinterpret_cast<const Element*>(data.data() + offset);

@@ -9,7 +9,7 @@
 namespace ludus::transport {
 
 template <class Value>
-LUDUS_HD Value interpolate(const Value* values, const Triangle& corners, const Vec2& barycentric) {
+LUDUS_HD inline Value interpolate(const Value* values, const Triangle& corners, const Vec2& barycentric) {
     const Value first = values[corners.x];
     return first + (values[corners.y] - first) * barycentric.x + (values[corners.z] - first) * barycentric.y;
 }

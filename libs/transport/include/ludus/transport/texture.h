@@ -8,6 +8,12 @@
 #include "ludus/core/color.h"
 #include "ludus/transport/scene_view.h"
 
+#ifdef __CUDACC__
+#define LUDUS_HD_CALLED __host__ __device__ __noinline__
+#else
+#define LUDUS_HD_CALLED [[gnu::noinline]]
+#endif
+
 namespace ludus::transport {
 
 struct TexCoords {
@@ -111,14 +117,19 @@ private:
     }
 
     [[nodiscard]] LUDUS_HD float wide_sample(std::size_t i) const {
-        const SampleType type = image_.format.type;
-        if (type == SampleType::F32) return reinterpret_cast<const float*>(pixels_)[i];
-        if (type == SampleType::U8) return std::pow(byte_values_[pixels_[i]], gamma_);
-        const std::uint16_t word = reinterpret_cast<const std::uint16_t*>(pixels_)[i];
+        if (image_.format.type == SampleType::F32) return reinterpret_cast<const float*>(pixels_)[i];
+        return rare_sample(pixels_, i, image_.format.type, encoding_, gamma_);
+    }
+
+    /// Twelve copies of this would crowd the instruction cache.
+    LUDUS_HD_CALLED static float rare_sample(const std::uint8_t* pixels, std::size_t i, SampleType type,
+                                             Encoding encoding, float gamma) {
+        if (type == SampleType::U8) return std::pow(static_cast<float>(pixels[i]) / 255, gamma);
+        const std::uint16_t word = reinterpret_cast<const std::uint16_t*>(pixels)[i];
         if (type == SampleType::F16) return half_to_float(word);
         const float value = static_cast<float>(word) * (1.0F / 65535);
-        if (encoding_ == Encoding::Linear) return value;
-        return encoding_ == Encoding::Srgb ? srgb_to_linear(value) : std::pow(value, gamma_);
+        if (encoding == Encoding::Linear) return value;
+        return encoding == Encoding::Srgb ? srgb_to_linear(value) : std::pow(value, gamma);
     }
 
     ImageData image_;
@@ -133,8 +144,7 @@ private:
 };
 
 /// Walks the expression that ends at `texture`. Out of line, since a material may ask for a dozen.
-LUDUS_HD __attribute__((noinline)) inline Vec3 evaluate_texture(const SceneView& scene, Index texture,
-                                                                TexCoords coords) {
+LUDUS_HD_CALLED inline Vec3 evaluate_texture(const SceneView& scene, Index texture, TexCoords coords) {
     // The top of the stack stays in registers, so an expression of one node touches no memory but its own.
     std::array<Vec3, kMaxTextureStack> stack;
     std::size_t depth = 0;

@@ -96,7 +96,7 @@ struct GltfBase {
 
 /// The base under KHR_materials_sheen and KHR_materials_clearcoat.
 struct MetallicRoughnessBsdf {
-    GltfBase base;
+    GltfBase base{};
     Vec3 sheen_color{0};
     float sheen_roughness = 0;
     float clearcoat = 0;

@@ -43,7 +43,7 @@ LUDUS_HD inline EmitterChoice resample_emitter(const SceneView& scene, const Rec
                                 : (emitter.kind == EmitterKind::Punctual ? 1 : emitter.area) /
                                       length_squared(emitter.position - receiver.position);
         const float weight = mean_of(emitter.radiance) * reach / candidate.probability;
-        if (!(weight > 0 && weight < kInfinity)) continue;
+        if (!is_positive_finite(weight)) continue;
         total += weight;
         if (choose(weight / total, u_keep)) {
             kept = candidate;

@@ -18,7 +18,7 @@ LUDUS_HD inline float area_pdf(const Emitter& emitter, const Vec3& offset) {
 LUDUS_HD inline LightSample sample_at(const Emitter& emitter, const Receiver& receiver, const Vec3& point, float pdf) {
     const Vec3 offset = point - receiver.position;
     const float facing = -dot(offset, emitter.normal);
-    if (!(facing > 0 || emitter.two_sided) || !(pdf > 0 && pdf < kInfinity)) return {};
+    if ((facing <= 0 && !emitter.two_sided) || !is_positive_finite(pdf)) return {};
     return {normalize(offset), point + emitter.normal * std::copysign(emitter.clearance, facing),
             emitter.radiance * (1 / pdf), pdf};
 }
@@ -101,7 +101,7 @@ private:
     [[nodiscard]] LUDUS_HD LightSample along(const Vec3& direction, float pdf) const {
         const float distance =
             dot(emitter_.position - receiver_.position, emitter_.normal) / dot(direction, emitter_.normal);
-        if (!(distance > 0 && distance < kInfinity)) return {};
+        if (!is_positive_finite(distance)) return {};
         return sample_at(emitter_, receiver_, receiver_.position + direction * distance, pdf);
     }
 

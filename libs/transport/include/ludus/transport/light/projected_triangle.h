@@ -85,7 +85,7 @@ private:
                 (excess < 0 ? bracket.x : bracket.y) = azimuth;
                 const Vec2 heading = unit_circle(azimuth);
                 azimuth -= excess / (kPi * (outer.radius2(heading) - inner.radius2(heading)));
-                if (!(azimuth > bracket.x && azimuth < bracket.y)) azimuth = 0.5F * (bracket.x + bracket.y);
+                if (!is_between(azimuth, bracket.x, bracket.y)) azimuth = 0.5F * (bracket.x + bracket.y);
             }
             return azimuth;
         }

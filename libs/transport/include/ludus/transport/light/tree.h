@@ -72,7 +72,7 @@ LUDUS_HD inline float emitter_probability(const SceneView& scene, const Receiver
     for (Index slot = emitter.tree_slot; slot != kNone;) {
         const LightTreeNode& node = scene.light_tree[slot / kLightTreeWidth];
         const LightTreeNode::Lanes<float> sums = cumulative_importance(node, receiver);
-        if (!(sums.back() > 0 && sums.back() < kInfinity)) return 0;
+        if (!is_positive_finite(sums.back())) return 0;
         const Vec2 interval = lane_interval(sums, slot % kLightTreeWidth);
         probability *= (interval.y - interval.x) / sums.back();
         slot = node.parent_slot;
