@@ -1,0 +1,109 @@
+// The kernels that take paths past their hits. One kernel for every model is far larger than the instruction cache,
+// and leaves two thirds of a warp idle in a scene of many materials; so hits are sorted, and shaded a model at a time.
+
+#include <bit>
+
+#include "queues.cuh"
+
+namespace ludus::cuda {
+namespace {
+
+using namespace transport;
+
+constexpr unsigned kResidentBlocks = 4;
+constexpr unsigned kSortBlock = 1024;
+
+/// Each block keeps its hits together, so that the shaders' reads stay nearly in order.
+__global__ void __launch_bounds__(kSortBlock) sort_hits(const __grid_constant__ Step step) {
+    __shared__ std::uint32_t counts[ShaderCount];
+    __shared__ std::uint32_t starts[ShaderCount];
+    if (threadIdx.x < ShaderCount) counts[threadIdx.x] = 0;
+    __syncthreads();
+    const std::uint32_t index = blockIdx.x * kSortBlock + threadIdx.x;
+    Shader shader = ShaderCount;
+    if (index < step.paths) {
+        const SceneView& scene = step.launch.job.scene;
+        const auto where = step.queues.hits.load<TriangleRef>(index);
+        shader =
+            where.instance == kNone ? Sky : shader_of(scene.materials[scene.parts[where.part].material].source.model);
+    }
+    const unsigned peers = __match_any_sync(kAllLanes, shader);
+    const unsigned rank = __popc(peers & ((1U << (threadIdx.x % kWarp)) - 1));
+    std::uint32_t place = rank == 0 && shader < ShaderCount ? atomicAdd(&counts[shader], __popc(peers)) : 0;
+    place = __shfl_sync(kAllLanes, place, __ffs(peers) - 1) + rank;
+    __syncthreads();
+    if (threadIdx.x < ShaderCount)
+        starts[threadIdx.x] = atomicAdd(&step.queues.counters->hits[threadIdx.x], counts[threadIdx.x]);
+    __syncthreads();
+    if (shader < ShaderCount) step.queues.sorted[shader * step.wave.paths() + starts[shader] + place] = index;
+}
+
+/// A kernel for a known model serves only the default estimator, in a scene without media.
+template <MaterialModel kModel>
+__device__ __forceinline__ Shadow shade_path(const Step& step, std::uint32_t index, Path& path, std::uint32_t& result) {
+    const Queues& queues = step.queues;
+    const Hit hit = queues.hits.load<Hit>(index);
+    path = step.is_first ? step.start(index) : queues.paths.load<Path, kQueuedPathBytes>(index);
+    result = step.is_first ? index : __float_as_uint(path.radiance.x);
+    path.radiance = Vec3(0);
+    Tracing tracing = step.launch.job.tracing();
+    if (kModel != kAnyModel) {
+        tracing.estimator = Estimator::Mis;
+        path.medium = kNone;
+    }
+    const Shadow shadow = advance<kModel>(tracing, path, hit);
+    if (step.is_first) {
+        queues.results[result] = {path.radiance.x, path.radiance.y, path.radiance.z, 0};
+    } else if (path.radiance != Vec3(0)) {
+        queues.add(result, path.radiance);
+    }
+    return shadow;
+}
+
+/// Shades one shader's hits or, given ShaderCount, all of them.
+template <MaterialModel kModel>
+__global__ void __launch_bounds__(kBlock, kResidentBlocks) shade(const __grid_constant__ Step step, Shader shader) {
+    const Queues& queues = step.queues;
+    const bool is_sorted = shader != ShaderCount;
+    const std::uint32_t count = is_sorted ? queues.counters->hits[shader] : step.paths;
+    for (std::uint32_t first = blockIdx.x * kBlock; first < count; first += gridDim.x * kBlock) {
+        const std::uint32_t i = first + threadIdx.x;
+        Path path{.alive = false};
+        Shadow shadow;
+        std::uint32_t result = 0;
+        if (i < count)
+            shadow =
+                shade_path<kModel>(step, is_sorted ? queues.sorted[shader * step.wave.paths() + i] : i, path, result);
+
+        const std::uint32_t path_place = claim(&queues.counters->paths, path.alive);
+        const std::uint32_t shadow_place = claim(&queues.counters->shadows, shadow.wanted());
+        path.radiance.x = __uint_as_float(result);
+        if (path.alive) queues.next_paths.store<Path, kQueuedPathBytes>(path_place, path);
+        constexpr std::size_t kShadowBytes = kModel == kAnyModel ? sizeof(QueuedShadow) : kShadowBytesWithoutMedium;
+        if (shadow.wanted())
+            queues.shadows.store<QueuedShadow, kShadowBytes>(shadow_place,
+                                                             {shadow.ray, shadow.light, result, shadow.medium});
+    }
+}
+
+constexpr std::array<void (*)(Step, Shader), ShaderCount> kKernels{
+    shade<MaterialModel::Diffuse>,       shade<MaterialModel::Diffuse>,           shade<MaterialModel::Conductor>,
+    shade<MaterialModel::CoatedDiffuse>, shade<MaterialModel::MetallicRoughness>, shade<kAnyModel>};
+
+}  // namespace
+
+void shade_hits(const Step& step) {
+    const Launch& launch = step.launch;
+    const unsigned grid = std::min(blocks_for(step.paths), launch.multiprocessors * kResidentBlocks);
+    const bool is_plain = launch.job.estimator == Estimator::Mis && !launch.job.scene.has_media();
+    if (std::has_single_bit(launch.shaders)) {
+        return kKernels[is_plain ? std::countr_zero(launch.shaders) : General]<<<grid, kBlock>>>(step, ShaderCount);
+    }
+    sort_hits<<<(step.paths + kSortBlock - 1) / kSortBlock, kSortBlock>>>(step);
+    for (unsigned shader = 0; shader < ShaderCount; ++shader) {
+        if (shader != Sky && (launch.shaders & (1U << shader)) == 0) continue;
+        kKernels[is_plain ? shader : General]<<<grid, kBlock>>>(step, static_cast<Shader>(shader));
+    }
+}
+
+}  // namespace ludus::cuda
