@@ -49,6 +49,7 @@ template <class Value>
 void add_choice(CLI::App& command, const char* name, Value& value, const std::map<std::string, Value>& choices,
                 const char* help) {
     std::vector<std::string> names;
+    names.reserve(choices.size());
     for (const auto& choice : choices) names.push_back(choice.first);
     command
         .add_option_function<std::string>(

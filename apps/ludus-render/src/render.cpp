@@ -4,6 +4,7 @@
 #include "ludus/project/session.h"
 #include "ludus/render/renderer.h"
 #include "outputs.h"
+#include "ranks.h"
 
 namespace ludus::app {
 namespace {
@@ -79,10 +80,11 @@ RenderStatus run_with_bar(Renderer& renderer) {
 std::string describe(const Picture& picture, const RenderStatus& status, const std::string& device) {
     const ImageShape& shape = picture.color().shape;
     const double paths = static_cast<double>(shape.pixel_count()) * status.samples;
+    const double rate = status.samples > 0 ? 1e-6 / status.seconds : 0;
     std::string line =
-        fmt::format("{} {}x{} with {} samples a pixel on {} in {:.3f} s ({:.3f} M samples/s)",
+        fmt::format("{} {}x{} with {} samples a pixel on {} in {:.3f} s ({:.3f} M samples/s, {:.1f} M rays/s)",
                     interrupted() ? "Interrupted after rendering" : "Rendered", shape.width, shape.height,
-                    status.samples, device, status.seconds, paths > 0 ? paths / status.seconds / 1e6 : 0);
+                    status.samples, device, status.seconds, paths * rate, static_cast<double>(status.rays) * rate);
     if (picture.layers.contains(Layer::Variance))
         line += fmt::format("; estimated error {:.4f}", picture.estimated_error());
     return line + ".";
@@ -100,12 +102,16 @@ Picture render(const Bundle& bundle, const RenderSettings& settings) {
 }  // namespace
 
 int run(const RenderCommand& command) {
-    Outputs outputs(command.output);
+    const Ranks ranks = Ranks::join();
+    std::optional<Outputs> outputs;
+    if (ranks.own == 0) outputs.emplace(command.output);
     const Bundle bundle = open_scene(command);
-    RenderSettings settings = command.settings;
+    RenderSettings settings = ranks.share(command.settings);
     settings.camera = adjust(choose_camera(bundle.tables(), command.camera.name), command.camera);
     settings.layers = settings.layers || command.output.denoise;
-    outputs.write(render(bundle, settings));
+    Picture picture = render(bundle, settings);
+    ranks.gather(picture);
+    if (outputs) outputs->write(std::move(picture));
     return kDone;
 }
 
