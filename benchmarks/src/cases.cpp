@@ -104,6 +104,40 @@ Case real_render_case(const std::string& name, Film film, unsigned samples) {
     return render_case(name, real_pbrt(name), real_mitsuba(name), film, samples);
 }
 
+Rows render_on_gpu(const Path& pbrt, const Path& mitsuba, const Settings& settings) {
+    const Film film = settings.quick ? Film{192, 108} : Film{1920, 1080};
+    const unsigned samples = settings.samples != 0 ? settings.samples : 128;
+    const std::array renderers{ludus_renderer(cook_bundle(pbrt, settings.work), film, settings.work, Processor::Gpu),
+                               mitsuba_renderer(mitsuba, film, settings.work, Processor::Gpu)};
+    return compare_error(renderers,
+                         {film, samples, samples * kReferenceFactor / 2, settings.rounds, settings.references});
+}
+
+Case if_gpu(Case whole) {
+    if (!has_gpu()) whole.run = [](const Settings&) { return Rows{{"", {"not run: no GPU"}}}; };
+    return whole;
+}
+
+Case real_gpu_case(const std::string& name) {
+    return if_gpu(with_input(name, real_pbrt(name), [=](const Path& source, const Settings& settings) {
+        return render_on_gpu(source, real_mitsuba(name)(settings), settings);
+    }));
+}
+
+Case open_air_gpu_case(std::string name, const Input& mesh, const OpenAirView& view) {
+    return if_gpu(with_input(std::move(name), mesh, [=](const Path& source, const Settings& settings) {
+        const Path folder = settings.work / "source";
+        create_directories(folder);
+        copy_file(source, folder / view.mesh);
+        const OpenAirScene scene = write_open_air(folder, view);
+        return render_on_gpu(scene.pbrt, scene.mitsuba, settings);
+    }));
+}
+
+Path terrain_mesh(const Settings& s) {
+    return write_ply_tiles(s.work, 1, side_for(s, 2237)).replace_filename("tile0.ply");
+}
+
 }  // namespace
 
 std::vector<Suite> all_suites() {
@@ -152,6 +186,17 @@ std::vector<Suite> all_suites() {
              real_render_case("classroom", kWide, 16),
              real_render_case("kitchen", kWide, 16),
              render_case("emitter-field", emitter_field<write_pbrt>, emitter_field<write_mitsuba>, kSquare, 16),
+         }},
+        {"gpu",
+         "Rendering on the GPU",
+         kErrorColumns,
+         {
+             real_gpu_case("cornell-box"),
+             real_gpu_case("classroom"),
+             open_air_gpu_case("sponza", real_scene("sponza", {"sponza.ply"}),
+                               {"mesh.ply", false, 1, {-8, 2, 0}, {5, 4, 0}}),
+             real_gpu_case("kitchen"),
+             open_air_gpu_case("terrain", terrain_mesh, {"mesh.ply", true, 6, {0.5, 0.35, 0.95}, {0.5, 0, 0.62}}),
          }},
     };
 }

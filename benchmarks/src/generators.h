@@ -28,4 +28,20 @@ std::filesystem::path write_instanced_tiles(const std::filesystem::path& folder,
 std::filesystem::path write_pbrt(const std::filesystem::path& folder, const test::QuadScene& scene);
 std::filesystem::path write_mitsuba(const std::filesystem::path& folder, const test::QuadScene& scene);
 
+struct OpenAirView {
+    std::string mesh;  ///< A PLY file in the folder.
+    bool has_normals = false;
+    double height_scale = 1;
+    DVec3 eye;
+    DVec3 target;
+};
+
+struct OpenAirScene {
+    std::filesystem::path pbrt;
+    std::filesystem::path mitsuba;
+};
+
+/// A Lambertian mesh under a sun and an even sky, for two renderers.
+OpenAirScene write_open_air(const std::filesystem::path& folder, const OpenAirView& view);
+
 }  // namespace ludus::bench

@@ -100,12 +100,14 @@ Path cook_bundle(const Path& source, const Path& work) {
     return cook.output / "scene.luscn";
 }
 
-Renderer ludus_renderer(const Path& bundle, Film film, const Path& work) {
+bool has_gpu() { return std::filesystem::exists("/dev/nvidiactl"); }
+
+Renderer ludus_renderer(const Path& bundle, Film film, const Path& work, Processor processor) {
     const Path program = ours("ludus-render");
     const Path output = work / "ludus.exr";
     const auto command = [=](unsigned samples, unsigned seed) {
         return Command{program,
-                       {bundle, "-o", output, "--device", "cpu", "--size",
+                       {bundle, "-o", output, "--device", processor == Processor::Gpu ? "cuda" : "cpu", "--size",
                         fmt::format("{}x{}", film.width, film.height), "--filter", "box", "--max-depth",
                         std::to_string(kBounces), "--spp", std::to_string(samples), "--seed", std::to_string(seed)},
                        output};
@@ -126,18 +128,18 @@ Renderer pbrt_renderer(const Path& scene, Film film, const Path& work) {
     return {"pbrt-v4", program, configured, command};
 }
 
-Renderer mitsuba_renderer(const Path& scene, Film film, const Path& work) {
+Renderer mitsuba_renderer(const Path& scene, Film film, const Path& work, Processor processor) {
     const Path program = find_on_path("mitsuba");
     const Path configured = scene.empty() ? scene : configure_mitsuba(scene, work / "mitsuba");
     const Path output = work / "mitsuba.exr";
     const auto command = [=](unsigned samples, unsigned seed) {
         const auto define = [](const char* name, unsigned value) { return fmt::format("-D{}={}", name, value); };
         // Mitsuba's depth counts a path's segments.
-        return Command{
-            program,
-            {"-m", "llvm_ad_rgb", define("resx", film.width), define("resy", film.height),
-             define("max_depth", kBounces + 1), define("spp", samples), define("seed", seed), "-o", output, configured},
-            output};
+        return Command{program,
+                       {"-m", processor == Processor::Gpu ? "cuda_ad_rgb" : "llvm_ad_rgb", define("resx", film.width),
+                        define("resy", film.height), define("max_depth", kBounces + 1), define("spp", samples),
+                        define("seed", seed), "-o", output, configured},
+                       output};
     };
     return {"Mitsuba 3", program, configured, command};
 }

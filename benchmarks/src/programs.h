@@ -36,6 +36,10 @@ struct Film {
     unsigned height = 0;
 };
 
+enum class Processor : std::uint8_t { Cpu, Gpu };
+
+[[nodiscard]] bool has_gpu();
+
 /// A renderer that is set to one scene and film, with a box filter and paths of eight bounces.
 struct Renderer {
     std::string name;
@@ -44,9 +48,11 @@ struct Renderer {
     std::function<Command(unsigned samples, unsigned seed)> command;
 };
 
-[[nodiscard]] Renderer ludus_renderer(const Path& bundle, Film film, const Path& work);
+[[nodiscard]] Renderer ludus_renderer(const Path& bundle, Film film, const Path& work,
+                                      Processor processor = Processor::Cpu);
 [[nodiscard]] Renderer pbrt_renderer(const Path& scene, Film film, const Path& work);
 /// The scene takes its settings from $resx, $resy, $spp and $max_depth, as Benedikt Bitterli's do.
-[[nodiscard]] Renderer mitsuba_renderer(const Path& scene, Film film, const Path& work);
+[[nodiscard]] Renderer mitsuba_renderer(const Path& scene, Film film, const Path& work,
+                                        Processor processor = Processor::Cpu);
 
 }  // namespace ludus::bench
