@@ -1,5 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
-add_executable(ludus-world ${sources})
+# An import takes the same limits as in ludus-cook.
+add_executable(ludus-world ${sources} ../ludus-cook/src/budget_options.cpp)
+target_include_directories(ludus-world PRIVATE ../ludus-cook/src)
 target_link_libraries(ludus-world PRIVATE Ludus::App Ludus::Project)
 ludus_set_options(ludus-world)
 

@@ -83,7 +83,7 @@ int run_preview(const Arguments& arguments) {
 
 int run_import(const Arguments& arguments) {
     // A wrong WORLD is told before the cook, and not after it.
-    const Session before = unwrap(Session::open(arguments.world));
+    const Session before = open_quietly(arguments);
     if (arguments.entry.extension() == ".luscn") {
         if (!arguments.cook.environment.empty() || !arguments.approve.empty()) {
             fail(code::kInvalidArgument, {arguments.entry.string()},
@@ -98,7 +98,7 @@ int run_import(const Arguments& arguments) {
 }
 
 int run_reimport(const Arguments& arguments) {
-    const Session before = unwrap(Session::open(arguments.world));
+    const Session before = open_quietly(arguments);
     ImportRequest request = unwrap(before.reimport_request(find_source(before.document().world(), arguments.target)));
     if (!arguments.entry.empty()) {
         request.entry = arguments.entry;

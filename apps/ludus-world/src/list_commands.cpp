@@ -196,7 +196,7 @@ int run_report(const Arguments& arguments) {
 }
 
 int run_check(const Arguments& arguments) {
-    const project::Session session = unwrap(project::Session::open(arguments.world));
+    const project::Session session = open_quietly(arguments);
     Diagnostics log = findings(session);
     for (const auto& [id, asset] : session.document().assets()) {
         if (!asset || !session.project()) continue;

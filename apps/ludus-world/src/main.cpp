@@ -1,5 +1,6 @@
 #include <charconv>
 
+#include "budget_options.h"
 #include "commands.h"
 #include "ludus/app/command_line.h"
 
@@ -92,6 +93,8 @@ public:
         return *this;
     }
     Command& entry() {
+        add_budget_options(app_, arguments_.cook);
+        app_.parse_complete_callback([&app = app_, &cook = arguments_.cook] { check_budget_options(app, cook); });
         app_.add_flag("--strict", arguments_.cook.strict, "Fail if anything is approximated or left out");
         app_.add_flag("--keep-coordinates", arguments_.cook.import.keep_coordinates, "Do not mirror a pbrt scene");
         return required("ENTRY", &Arguments::entry, "A scene file, or a folder or .zip that holds one").files();

@@ -42,8 +42,19 @@ std::vector<NodeId> readings(const World& world, const std::string& text) {
 
 }  // namespace
 
-project::Session open_session(const Arguments& arguments) {
+project::Session open_quietly(const Arguments& arguments) {
     project::Session session = unwrap(project::Session::open(arguments.world));
+    if (exists(session.path())) return session;
+    std::string names;
+    for (const std::filesystem::path& path : session.project()->worlds()) {
+        names += fmt::format("{}{}", names.empty() ? "" : ", ", proximate(path).string());
+    }
+    if (!names.empty()) refuse("the project has no main World; name one of " + names);
+    return session;
+}
+
+project::Session open_session(const Arguments& arguments) {
+    project::Session session = open_quietly(arguments);
     print(session.problems());
     return session;
 }
@@ -60,7 +71,7 @@ Diagnostics findings(const project::Session& session) {
 int change_world(const Arguments& arguments, const std::function<Outcome(project::Session&)>& change) {
     // Each round that is lost is one that another program has won, so every program gets its turn.
     while (!interrupted()) {
-        project::Session session = unwrap(project::Session::open(arguments.world));
+        project::Session session = open_quietly(arguments);
         const Outcome outcome = change(session);
         const bool changed = session.document().dirty();
         Result<> saved = changed ? session.save() : Result<>();

@@ -9,6 +9,7 @@
 
 namespace ludus::app {
 
+[[nodiscard]] project::Session open_quietly(const Arguments& arguments);
 /// Also prints the World's problems.
 [[nodiscard]] project::Session open_session(const Arguments& arguments);
 

@@ -72,7 +72,9 @@ constexpr auto kRuns = std::to_array<Run>({
     {"import game", 2, "", "ENTRY"},
     {"move game 1 --at 1,2", 2, "", "X,Y,Z"},
     {"material game paint roughness", 2, "", "NAME=VALUE"},
-    {"import game room.obj", 1, "", "game"},
+    {"import game room.obj --max-meshes 9", 2, "", "--profile"},
+    {"import game room.obj", 1, "", "`ludus-world new`"},
+    {"import room.obj game", 1, "", "neither a project nor a World"},
 
     {"new game", 0, "Made game/main.luworld.json"},
     {"new game", 1, "", "exists already"},
@@ -131,7 +133,12 @@ constexpr auto kRuns = std::to_array<Run>({
     {"bundle moved out", 1, "", "--partial"},
     {"reimport moved --from gone/room.obj", 0, "kept its edits"},
     {"check moved", 0, "No problems"},
-    {"list moved", 1, "", "version 2", R"(sed -i 's/"version": 1/"version": 2/' moved/main.luworld.json)"},
+    {"new moved/small.luworld.json", 0, "Made"},
+    {"import moved/small gone --profile budget --max-meshes 9", 0, "2 of 9 slots", "SCENE_FLATTENED"},
+    {"reimport moved/small", 0, "Nothing changed", "SCENE_FLATTENED"},
+    {"list moved", 1, "", "name one of moved/large.luworld.json, moved/small",
+     "mv moved/main.luworld.json moved/large.luworld.json"},
+    {"list moved/large", 1, "", "version 2", R"(sed -i 's/"version": 1/"version": 2/' moved/large.luworld.json)"},
 });
 
 TEST_CASE("ludus-world takes a World through its whole life") {

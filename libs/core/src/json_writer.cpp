@@ -1,5 +1,6 @@
 #include "ludus/core/json_writer.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -26,6 +27,11 @@ std::size_t sequence_length(std::string_view text) {
 
 void append_quoted(std::string& out, std::string_view text) {
     out += '"';
+    // Nearly all text is plain ASCII throughout, and is copied in one go.
+    const auto is_plain = [](unsigned char c) { return c >= ' ' && c < 0x80 && c != '"' && c != '\\'; };
+    const auto plain = static_cast<std::size_t>(std::ranges::find_if_not(text, is_plain) - text.begin());
+    out += text.substr(0, plain);
+    text.remove_prefix(plain);
     while (!text.empty()) {
         const std::size_t length = sequence_length(text);
         const auto first = static_cast<unsigned char>(text.front());

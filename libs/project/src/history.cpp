@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ludus/core/durable.h"
+#include "ludus/project/project.h"
 #include "ludus/project/saves.h"
 
 namespace ludus::project {
@@ -54,7 +55,7 @@ private:
 // The present text is on the disk before it is replaced, so a crash can only leave one text twice.
 Result<bool> step(const fs::path& path, std::string_view from, std::string_view to) {
     return guarded([&] {
-        const fs::path world = weakly_canonical(absolute(path));
+        const fs::path world = world_file(path);
         const FolderLock lock(world.parent_path());
         const Bytes present = InputFile(world).read_all();
         const Stack source(world, from);

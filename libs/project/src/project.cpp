@@ -55,6 +55,11 @@ void stage(const CookedAsset& asset, const fs::path& folder, Progress& progress)
 
 }  // namespace
 
+fs::path world_file(fs::path path) {
+    if (!world::is_world_path(path)) path += world::kWorldExtension;
+    return weakly_canonical(absolute(path));
+}
+
 Result<Project> Project::create(const fs::path& folder) {
     return guarded([&] {
         make_folders_durably(folder);

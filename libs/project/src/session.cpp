@@ -41,11 +41,15 @@ Result<Session> Session::open(const fs::path& path) {
             session.path_ = weakly_canonical(session.project_->main_world());
             if (!exists(session.path_)) return session;
         } else {
-            session.path_ = weakly_canonical(absolute(path));
+            session.path_ = world_file(path);
+            if (!exists(session.path_)) {
+                fail(code::kFileUnreadable, {path.string()},
+                     "is neither a project nor a World (.luworld.json); `ludus-world new` makes one");
+            }
             if (world::find_project(path)) session.project_ = unwrap(Project::open(path));
         }
         const std::string name = session.path_.filename();
-        const Bytes text = InputFile(session.path_, is_directory(path) ? name : path.string()).read_all();
+        const Bytes text = InputFile(session.path_, name).read_all();
         const fs::path folder = session.project_ ? session.project_->folder() : session.path_.parent_path();
         world::ParsedWorld parsed = unwrap(world::parse_world(as_text(text), name, folder));
         session.on_disk_ = content_digest(text);
@@ -128,7 +132,8 @@ void Session::publish_assets(const Project& project) const {
     for (const auto& [name, source] : document_.world().sources) {
         const auto asset = document_.assets().find(source.asset);
         if (asset == document_.assets().end() || !asset->second) continue;
-        if (exists(world::asset_folder(project.folder(), source.asset) / kBundleFile)) continue;
+        const bool is_home = project_ && project_->folder() == project.folder();
+        if (is_home && exists(world::asset_folder(project.folder(), source.asset) / kBundleFile)) continue;
         const Provenance* known = provenance(name);
         unwrap(project.publish({source.asset, asset->second->bundle(), known == nullptr ? Provenance{} : *known},
                                progress));
@@ -145,9 +150,7 @@ Result<> Session::save(OnConflict on_conflict) {
 Result<> Session::save_as(const fs::path& path, OnConflict on_conflict) {
     return guarded([&] {
         if (path.empty()) fail(code::kInvalidArgument, {}, "the World's file has no name");
-        fs::path file = is_directory(path) || !path.has_filename() ? path / "main" : path;
-        if (!world::is_world_path(file)) file += world::kWorldExtension;
-        write(weakly_canonical(absolute(file)), on_conflict);
+        write(world_file(is_directory(path) || !path.has_filename() ? path / "main" : path), on_conflict);
     });
 }
 

@@ -17,6 +17,14 @@ std::string options_text(const CookOptions& options) {
     JsonWriter json(JsonWriter::Layout::OneLine);
     json.object([&] {
         if (options.format) json.member("format", to_string(*options.format));
+        if (options.profile == Profile::Budget) {
+            json.key("budget").object([&] {
+                for (const BudgetLimit& limit : kBudgetLimits) {
+                    if (options.budget.*limit.amount != Budget{}.*limit.amount)
+                        json.member(limit.name, options.budget.*limit.amount);
+                }
+            });
+        }
         if (options.strict) json.member("strict", true);
         if (options.import.keep_coordinates) json.member("keep_coordinates", true);
     });
@@ -30,6 +38,12 @@ void read_option(CookOptions& options, std::string_view name, JsonValue value) {
             std::ranges::find(kFormats, value.string(), [](SceneFormat other) { return to_string(other); });
         if (format == kFormats.end()) value.refuse("is not a format of this release");
         options.format = *format;
+    } else if (name == "budget") {
+        options.profile = Profile::Budget;
+        for (const BudgetLimit& limit : kBudgetLimits) {
+            if (const auto amount = value.find(limit.name))
+                options.budget.*limit.amount = static_cast<std::uint64_t>(amount->integer());
+        }
     } else if (name == "strict") {
         options.strict = value.boolean();
     } else if (name == "keep_coordinates") {

@@ -5,6 +5,7 @@
 #include "editing.h"
 #include "ludus/core/direction.h"
 #include "ludus/world/lighting.h"
+#include "probe.h"
 
 namespace ludus::world {
 namespace {
@@ -28,27 +29,34 @@ double rounded(double value, double size) {
 
 double rounded(double value) { return rounded(value, value); }
 
-Site find_site(const DBounds& bounds, const Camera& view) {
+/// Beside and above all that there is.
+Site site_around(const DBounds& bounds) {
     const double extent = bounds.empty() ? 0 : std::max({bounds.size().x, bounds.size().y, bounds.size().z});
     if (extent == 0) return {};
     const DVec3 centre = bounds.centre();
-    if (clamp(view.eye, bounds.lower, bounds.upper) != view.eye) {
-        const double size = rounded(extent / 4);
-        return {{bounds.upper.x + size, bounds.lower.y + size / 2, centre.z},
-                {centre.x, bounds.upper.y + extent / 2, centre.z},
-                size,
-                extent / 2 + bounds.size().y / 2};
-    }
-    // From inside, it is likely a room: stay well before the wall that the view meets, and below the ceiling.
+    const double size = rounded(extent / 4);
+    return {{bounds.upper.x + size, bounds.lower.y + size / 2, centre.z},
+            {centre.x, bounds.upper.y + extent / 2, centre.z},
+            size,
+            extent / 2 + bounds.size().y / 2};
+}
+
+/// Halfway to what the view looks at: a box on the floor if there is one near, and a lamp below any ceiling.
+/// Bounds would mislead here, since a room often stands on a vast ground.
+Site find_site(const Assembly& scene) {
+    const SceneInfo& info = scene.tables().info;
+    const Camera& view = scene.tables().cameras[info.camera];
     const DVec3 ahead = unit_or_zero(view.target - view.eye);
-    double wall = extent;
-    for (int axis = 0; axis < 3; ++axis) {
-        if (ahead[axis] == 0) continue;
-        wall = std::min(wall, ((ahead[axis] > 0 ? bounds.upper : bounds.lower)[axis] - view.eye[axis]) / ahead[axis]);
-    }
-    const double depth = std::max(wall, extent / 100) / 3;
+    const double depth = info.camera_is_framed != 0 ? kInfinity : distance_to_surface(scene, view.eye, ahead) / 2;
+    if (std::isinf(depth)) return site_around(info.bounds);
+
+    const DVec3 up(0, 1, 0);
     const DVec3 spot = view.eye + ahead * depth;
-    return {spot, spot + DVec3(0, std::min(depth, bounds.upper.y - spot.y) / 3, 0), rounded(depth / 6), depth / 2};
+    const double size = rounded(depth / 8);
+    const double floor = distance_to_surface(scene, spot, -up);
+    const double ceiling = distance_to_surface(scene, spot, up);
+    return {floor < depth / 3 ? spot - up * (floor - size / 2) : spot, spot + up * std::min(depth / 4, ceiling / 2),
+            size, depth / 2};
 }
 
 // Over the viewer's left shoulder, unless the source shows where it meant its light to come from.
@@ -66,7 +74,7 @@ Result<ItemId> add_item(Document& document, ItemKind kind) {
         if (kind == ItemKind::Scene) refuse("a scene is added by importing it");
         const SceneTables& tables = document.scene().tables();
         const Camera& view = tables.cameras[tables.info.camera];
-        const Site site = find_site(tables.info.bounds, view);
+        const Site site = find_site(document.scene());
         const double lux = kWhiteLux / view.exposure;
         const double candela = lux * site.reach * site.reach;
         const auto grey = [](double value) { return Vec3(static_cast<float>(rounded(value))); };

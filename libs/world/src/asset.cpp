@@ -77,7 +77,8 @@ Keys key_materials(const SceneTables& tables) {
 Keys key_lights(const SceneTables& tables) {
     Keys keys;
     for (const Light& light : tables.lights) {
-        keys.add(light.name.size > 0 ? tables.text(light.name) : to_string(light.kind));
+        const StringRef name = light.name.size > 0 || light.node == kNone ? light.name : tables.nodes[light.node].name;
+        keys.add(name.size > 0 ? tables.text(name) : to_string(light.kind));
     }
     return keys;
 }
@@ -109,7 +110,11 @@ std::vector<NodeFrame> frame_nodes(const SceneTables& tables) {
 }
 
 StringRef name_for(const SceneTables& tables, const Object& object) {
-    if (object.name.size > 0 || object.part_count == 0) return object.name;
+    if (object.name.size > 0 || object.part_count == 0) {
+        // An object that is named after its file keeps its key when the file changes folders.
+        const auto folder = static_cast<std::uint32_t>(tables.text(object.name).rfind('/', object.name.size - 2) + 1);
+        return {object.name.offset + folder, object.name.size - folder};
+    }
     const Part& part = tables.parts[object.first_part];
     const StringRef material = tables.materials[part.material].name;
     return material.size > 0 ? material : tables.meshes[part.mesh].name;

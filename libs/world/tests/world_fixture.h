@@ -30,7 +30,7 @@ inline Bundle furniture(std::uint8_t shade) {
                                Material{.name = text("glow"), .emission = {Vec3(4)}},
                                Material{.name = text("fur"), .model = MaterialModel::Unresolved}};
     const std::array parts{Part{0, 0}, Part{0, 1}, Part{0, 2}};
-    const std::array objects{Object{{}, 0, 1}, Object{{}, 1, 1}, Object{text("a/rug"), 2, 1}};
+    const std::array objects{Object{{}, 0, 1}, Object{{}, 1, 1}, Object{text("models/#rug"), 2, 1}};
     const std::array nodes{Node{moved_by({0, 2, 0}), text("Table")}, Node{moved_by({-1, -1, 0}), text("leg"), {}, 0},
                            Node{moved_by({1, -1, 0}), text("leg"), {}, 0}};
     const std::array placements{Placement{moved_by({-1, 1, 0}), 0, 1}, Placement{moved_by({1, 1, 0}), 1, 2},

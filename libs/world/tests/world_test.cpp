@@ -57,7 +57,7 @@ TEST_CASE("sources assemble into one bundle, with each asset's data once") {
         CHECK(static_cast<int>(bundle.pixels(tables.image_levels[image.first_level])[0]) == shade);
     }
     CHECK(scene.node_id(tables.placements[4].node) == NodeId{2, "Table/leg#2"});
-    CHECK(scene.node_id(tables.placements[8].node) == NodeId{3, R"(a\/rug)"});
+    CHECK(scene.node_id(tables.placements[8].node) == NodeId{3, R"(\#rug)"});
     CHECK(scene.light_id(2) == LightId{2, "distant"});
     for (Index row = 0; row < tables.nodes.size(); ++row) CHECK(scene.find(scene.node_id(row)) == row);
     for (Index row = 0; row < tables.lights.size(); ++row) CHECK(scene.find(scene.light_id(row)) == row);
@@ -121,6 +121,19 @@ TEST_CASE("materials are edited and mapped, and lights and emitters are switched
     std::ignore = unwrap(add_item(document, ItemKind::Sun));
     CHECK(document.scene().tables().lights.back().direction == Vec3(1, 0, 0));
     CHECK_FALSE(renders_black(document.scene().tables()));
+}
+
+TEST_CASE("a new item goes where the view looks, however vast the ground") {
+    Document document;
+    for (const Transform& slab : {Transform{{0, -0.5, 0}, {}, {900, 1, 900}}, Transform{{0, 0, -8.5}, {}, {9, 9, 1}}}) {
+        unwrap(set_transform(document, {unwrap(add_item(document, ItemKind::Box)), {}}, slab));
+    }
+    unwrap(set_view(document, Camera{.eye = {0, 1, 0}, .target = {0, 1, -1}}));
+    const auto added = [&](ItemKind kind) {
+        return transform_of(document.world(), {unwrap(add_item(document, kind)), {}});
+    };
+    CHECK(added(ItemKind::Point).translation == DVec3(0, 2, -4));
+    CHECK(added(ItemKind::Box) == Transform{{0, 0.25, -4}, {}, DVec3(0.5)});
 }
 
 TEST_CASE("a drag is one step, and undoing to the saved state is clean") {
@@ -212,7 +225,7 @@ TEST_CASE("the hierarchy is listed and searched") {
                                 row.has_children ? "+" : "");
         return text;
     };
-    CHECK(lines(list_hierarchy(tables, [](Index node) { return node < 2; })) == "0a+ 1Table+ 2leg 2leg 1a/rug 0b+ ");
+    CHECK(lines(list_hierarchy(tables, [](Index node) { return node < 2; })) == "0a+ 1Table+ 2leg 2leg 1#rug 0b+ ");
     CHECK(lines(search_hierarchy(tables, "tAB")) == "0a+ 1Table 0b+ 1Table ");
     CHECK(search_hierarchy(tables, "chair").empty());
 }

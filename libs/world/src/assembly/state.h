@@ -24,10 +24,10 @@ struct Assembly::State {
     [[nodiscard]] const Asset& asset_of(const Slot& slot) const { return library.sources[slot.source].asset; }
 
     Library library;
-    std::vector<Slot> slots;  ///< By item, which is also the order of their rows.
-    ItemRows rows;            ///< Its strings start with the library's, and its cameras may end with the start view.
-    Marks end;                ///< Of the last item's rows.
-    ItemRows scratch;         ///< Empty between updates. It keeps its memory, which saves page faults in a drag.
+    Array<Slot> slots;  ///< By item, which is also the order of their rows.
+    ItemRows rows;      ///< Its strings start with the library's, and its cameras may end with the start view.
+    Marks end;          ///< Of the last item's rows.
+    ItemRows scratch;   ///< Empty between updates. It keeps its memory, which saves page faults in a drag.
     SceneTables tables;
 };
 

@@ -45,13 +45,31 @@ void splice(ItemRows& rows, const Marks& first, const Marks& count, const ItemRo
     for (Camera& camera : cameras) camera.node = moved(camera.node, shift.nodes);
 }
 
+// Growing by doubling would touch twice the pages. Those that are left to spare for later edits are not touched.
+void reserve(const World& world, const Library& library, ItemRows& rows, Array<Slot>& slots) {
+    std::size_t nodes = world.items.size();
+    std::size_t placements = world.items.size();
+    for (const auto& [id, item] : world.items) {
+        const SourceRows* source = item.kind == ItemKind::Scene ? library.source(item.uses) : nullptr;
+        if (source == nullptr) continue;
+        nodes += source->asset.tables().nodes.size();
+        placements += source->asset.tables().placements.size();
+    }
+    const auto make_room = [](auto& table, std::size_t count) {
+        if (table.capacity() < count) table.reserve(count + count / 4);
+    };
+    make_room(rows.nodes, row_count(nodes));
+    make_room(rows.placements, row_count(placements));
+    make_room(slots, world.items.size());
+}
+
 }  // namespace
 
 void Assembly::State::place_all(const World& world) {
     rows.resize({});
     rows.strings = library.strings;
     slots.clear();
-    slots.reserve(world.items.size());
+    reserve(world, library, rows, slots);
     for (const auto& [id, item] : world.items) slots.push_back(place_item(world, library, id, item, rows.size(), rows));
     end = rows.size();
 }

@@ -23,6 +23,9 @@ struct CookedAsset {
     Provenance provenance;
 };
 
+/// With ".luworld.json" if it lacks that, and through any link, so that saving replaces the file and not the link.
+[[nodiscard]] std::filesystem::path world_file(std::filesystem::path path);
+
 /// It holds only the folder's path, and any thread may use it.
 class Project {
 public:
