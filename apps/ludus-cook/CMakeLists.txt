@@ -5,6 +5,6 @@ ludus_set_options(ludus-cook)
 
 ludus_tests(ludus_cook_command_tests tests Ludus::Core)
 if(LUDUS_BUILD_TESTS)
-    add_dependencies(ludus_cook_command_tests ludus-cook)
+    add_dependencies(ludus_cook_command_tests ludus-cook ludus-render)
     target_compile_definitions(ludus_cook_command_tests PRIVATE LUDUS_COOK="$<TARGET_FILE:ludus-cook>")
 endif()

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "generators.h"
+#include "street.h"
 
 namespace ludus::bench {
 namespace {
@@ -46,6 +47,10 @@ Path small_obj(const Settings& s) { return write_grid_obj(s.work, kSmallGridSide
 Path ply_files(const Settings& s) { return write_ply_tiles(s.work, count_for(s, 5000), 10); }
 Path instances(const Settings& s) { return write_instanced_tiles(s.work, count_for(s, 1'000'000), 10); }
 Path inline_meshes(const Settings& s) { return write_inline_tiles(s.work, 4, side_for(s, 500)); }
+Path street(const Settings& s) {
+    return write_street(
+        s.work, {.triangles = count_for(s, Street{}.triangles), .image_side = side_for(s, Street{}.image_side)});
+}
 
 // In a folder of their own, since a renderer's variant of a scene links to all of its neighbours.
 template <auto Write>
@@ -72,6 +77,14 @@ Case with_input(std::string name, const Input& input,
 Rows cook(const Path& source, const Settings& settings) {
     std::vector contenders{ludus_cook(source, settings.work), gltfpack(source, settings.work), assimp(source)};
     if (source.extension() == ".obj") contenders.push_back(rapidobj(source));
+    return compare_usage(contenders, settings.rounds);
+}
+
+// A budget cook fails rather than drop a triangle, so one that ends has kept them all.
+Rows cook_in_budget(const Path& source, const Settings& settings) {
+    std::array contenders{ludus_cook(source, settings.work), ludus_cook(source, settings.work)};
+    contenders[0].command.arguments.emplace_back("--profile=budget");
+    contenders[1].name = "Ludus, full profile";
     return compare_usage(contenders, settings.rounds);
 }
 
@@ -155,6 +168,7 @@ std::vector<Suite> all_suites() {
              with_input("obj-small", small_obj, cook),
              with_input("glb-grid", grid_glb, cook),
          }},
+        {"budget", "Cooking into the default budget", kUsageColumns, {with_input("street", street, cook_in_budget)}},
         {"source",
          "From pbrt source to the first pixel",
          kUsageColumns,

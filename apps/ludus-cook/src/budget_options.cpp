@@ -28,7 +28,9 @@ std::uint64_t parse_amount(const BudgetLimit& limit, const std::string& text) {
     const auto [rest, error] = std::from_chars(text.data(), end, number);
     const double unit = unit_of({rest, end});
     const bool is_whole = rest == end && number == std::floor(number);
-    if (error != std::errc() || !(number >= 0) || !(is_whole || (limit.is_bytes && rest != end && unit > 0))) {
+    const bool is_size = limit.is_bytes && rest != end && unit > 0;
+    const bool is_valid = error == std::errc() && number >= 0 && (is_whole || is_size);
+    if (!is_valid) {
         throw CLI::ValidationError(std::string(limit.option), limit.is_bytes
                                                                   ? "must be a size, such as 65536, 512K, 64M or 1.5GiB"
                                                                   : "must be a whole number, 0 or more");

@@ -42,6 +42,13 @@ Bundle open_bundle(const std::filesystem::path& path) {
     return unwrap(Bundle::open(is_directory(path, ignored) ? path / kBundleFile : path));
 }
 
+void preview(const ImportCommand& command, const Report& report) {
+    unwrap(with_progress([&](Progress& progress) {
+        return write_preview(command.entry, command.folder, command.options, report, *command.preview, progress);
+    }));
+    print_result(fmt::format("Wrote {}\n", (command.folder / kPreviewFile).string()));
+}
+
 }  // namespace
 
 int run(const ImportCommand& command) {
@@ -60,6 +67,7 @@ int run(const ImportCommand& command) {
     print(report.diagnostics);
     print_result(
         fmt::format("Wrote {}, with {} and {}\n", (command.folder / kBundleFile).string(), kReportFile, kLicenceFile));
+    if (command.preview) preview(command, report);
     return kDone;
 }
 

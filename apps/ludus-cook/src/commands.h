@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "ludus/cook/cook.h"
+#include "ludus/cook/preview.h"
 
 namespace ludus::app {
 
@@ -12,6 +13,7 @@ struct ImportCommand {
     std::filesystem::path entry;
     std::filesystem::path folder;
     CookOptions options;
+    std::optional<PreviewOptions> preview;
     bool dry_run = false;
 };
 

@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "ludus/app/command_line.h"
 #include "ludus/app/threads.h"
+#include "preview_options.h"
 
 namespace ludus::app {
 namespace {
@@ -10,7 +11,7 @@ constexpr const char* kExamples = R"(Examples:
   ludus-cook import scene.gltf out                  cook into out/scene.luscn
   ludus-cook import models/car.obj out --root .     allow references to ../textures
   ludus-cook import scene.pbrt --dry-run            print the report and write nothing
-  ludus-cook import scene.pbrt out --profile budget --max-bundle-bytes 64M
+  ludus-cook import scene.pbrt out --profile budget --max-bundle-bytes 64M --preview
   ludus-cook inspect out/scene.luscn --json
   ludus-cook export out/scene.luscn scene.obj
 
@@ -49,6 +50,7 @@ void add_import(CLI::App& program, Choice& choice, const char* name, std::option
     add_path(command, "--environment", options.environment, "A latitude-longitude sky for a scene that has none")
         ->type_name("FILE");
     add_budget_options(command, options);
+    add_preview_options(command, choice.import.preview);
     command.add_flag("--strict", options.strict, "Fail if anything is approximated or left out");
     command.add_flag("--keep-coordinates", options.import.keep_coordinates,
                      "Do not mirror a pbrt scene; its picture is then mirrored");

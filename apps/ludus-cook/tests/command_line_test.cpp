@@ -30,6 +30,10 @@ constexpr auto kRuns = std::to_array<Run>({
     {"import a.obj out --workers -1", 2, "", "--workers"},
     {"import a.obj out --workers many", 2, "", "--workers"},
     {"import a.obj out --profile tiny", 2, "", "--profile"},
+    {"import a.obj out --max-meshes 4", 2, "", "needs --profile budget"},
+    {"import a.obj out --profile budget --max-meshes 1.5", 2, "", "whole number"},
+    {"import a.obj out --profile budget --max-bundle-bytes 3parsecs", 2, "", "must be a size"},
+    {"import a.obj --dry-run --preview", 2, "", "--preview"},
     {"export out a.stl", 2, "", ".obj"},
 
     {"import a.obj --dry-run", 0, R"("dry_run": true)", ""},
@@ -37,7 +41,11 @@ constexpr auto kRuns = std::to_array<Run>({
     {"import a.obj out", 0, "Imported a.obj (obj)\n  1 triangle", ""},
     {"obj a.obj out --workers 0 --profile full --strict", 0, "out/scene.luscn", ""},
     {"pbrt part.pbrt part --workers 7", 0, "The import of part.pbrt is incomplete", "gone.ply"},
+    {"import a.obj --dry-run --profile budget --max-bundle-bytes 1.5MiB", 0, R"("limit": 1572864})", ""},
+    {"import a.obj shown --preview --preview-size 8", 0, "shown/import-report.html", ""},
+    {"import odd.obj odd --profile budget --preview --preview-size 8 --preview-spp 2", 0, "1 of 256 slots", ""},
 
+    {"import a.obj unused --profile budget --max-bundle-bytes 1k", 1, "", "LIMIT_EXCEEDED"},
     {"import none.obj unused", 1, "", "none.obj"},
     {"import bad.obj out", 1, "", "bad.obj:2"},
     {"import bad.obj --dry-run", 1, R"("status": "failed")", "bad.obj:2"},
@@ -59,6 +67,8 @@ constexpr auto kRuns = std::to_array<Run>({
 TEST_CASE("ludus-cook's exit status and streams follow what happened") {
     const test::Scratch folder;
     folder.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    folder.write("odd.obj", "mtllib odd.mtl\nusemtl <script>&\"\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    folder.write("odd.mtl", "newmtl <script>&\"\nd 0.5\n");
     folder.write("bad.obj", "v 0 0 0\nf 1 2 3\n");
     folder.write("part.pbrt", R"(WorldBegin Shape "sphere" Shape "plymesh" "string filename" "gone.ply")");
     for (const Run& run : kRuns) {
@@ -70,6 +80,11 @@ TEST_CASE("ludus-cook's exit status and streams follow what happened") {
         CHECK(messages.contains(run.message));
         CHECK(!messages.contains('\r'));
     }
+    CHECK(folder.read("shown/import-report.html").contains("data:image/png;base64,iVBORw0KGgo"));
+    const std::string page = folder.read("odd/import-report.html");
+    for (const char* part : {"&#60;script&#62;&#38;&#34;", "ALPHA_APPROXIMATED", "Budgeted", "NRMSE"})
+        CHECK(page.contains(part));
+    CHECK(!page.contains("<script"));
     CHECK(!exists(folder / "unused"));
     CHECK(!exists(folder / "unused.obj"));
     CHECK(folder.read("flat.OBJ").contains("\nf 1 2 3\n"));

@@ -7,9 +7,9 @@
 #include <fmt/format.h>
 
 #include "ludus/app/console.h"
+#include "ludus/image/display.h"
 #include "ludus/image/encode.h"
 #include "ludus/render/denoise.h"
-#include "ludus/render/display.h"
 
 namespace ludus::app {
 

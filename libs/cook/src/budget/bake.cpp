@@ -1,5 +1,5 @@
-// Source images are halved first and packed afterwards. That gives the same texels as the other order, and each task
-// holds one full-size image at a time.
+// Source images are halved first and packed afterwards. A box filter commutes with packing, and this way a task
+// holds one full-size image at a time and packs few texels.
 
 #include <algorithm>
 #include <map>
@@ -145,11 +145,6 @@ void bake_surface(const Map& map, const Sources& sources, Baked& baked) {
     });
 }
 
-void make_opaque(Material& material) {
-    material.alpha_mode = AlphaMode::Opaque;
-    material.opacity = {1};
-}
-
 // Vertex colours have an alpha of their own, which the texels do not tell.
 bool keeps_everything(const Plan& plan, Index slot, const Box<Vec3>& coverage) {
     const Material& material = plan.job.scene.materials[slot];
@@ -167,11 +162,7 @@ void follow_bake(Plan& plan, Index map, const Baked& baked) {
         Material& material = scene.materials[i];
         const BudgetSlot& slot = plan.report.slots[i];
         if (slot.surface_texture == map && !baked.has_rgb) material.normal_map = {};
-        if (slot.emission_texture == map) {
-            TextureNode& reader = scene.textures[material.emission.texture];
-            reader.scale *= baked.gain;
-            admit_emission(plan, material, largest(max(reader.scale, 0.0F) + reader.bias));
-        }
+        if (slot.emission_texture == map) scene.textures[material.emission.texture].scale *= baked.gain;
         if (slot.base_texture != map) continue;
         scene.textures[material.base_color.texture].scale *= baked.gain;
         if (!baked.has_alpha || keeps_everything(plan, i, baked.coverage)) make_opaque(material);
@@ -208,6 +199,20 @@ Finish take_mean(CookJob& job, const Mean& mean) {
     };
 }
 
+// Only the pixels tell how bright an emission map or its mean is, and whether a mask cuts anything.
+void settle_slots(Plan& plan) {
+    ir::Scene& scene = plan.job.scene;
+    for (std::size_t i = 0; i < scene.materials.size(); ++i) {
+        Material& material = scene.materials[i];
+        const Index map = material.emission.texture;
+        const TextureNode reader = map == kNone ? TextureNode{} : scene.textures[map];
+        admit_emission(plan, material, largest(max(reader.scale, 0.0F) + reader.bias));
+        BudgetSlot& slot = plan.report.slots[i];
+        if (!emits(material)) slot.kind = SlotKind::Surface;
+        slot.alpha_masked = material.alpha_mode == AlphaMode::Mask;
+    }
+}
+
 OrderedTask task_reading(const CookJob& job, const std::vector<Index>& images, std::uint64_t result_bytes,
                          std::function<Finish()> run) {
     OrderedTask task{result_bytes, result_bytes, std::move(run)};
@@ -237,9 +242,7 @@ void bake_maps(Plan& plan) {
         tasks.push_back(task_reading(job, images_of({&mean.layer}), 0, [&] { return take_mean(job, mean); }));
     }
     if (job.writer != nullptr) run_tasks(job, "baking textures", std::move(tasks));
-    for (std::size_t i = 0; i < job.scene.materials.size(); ++i) {
-        plan.report.slots[i].alpha_masked = job.scene.materials[i].alpha_mode == AlphaMode::Mask;
-    }
+    settle_slots(plan);
 }
 
 }  // namespace ludus::budget

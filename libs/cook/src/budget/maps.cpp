@@ -119,8 +119,7 @@ private:
             average(code::kTextureApproximated, material, "base colour", material.base_color);
             if (!map.alpha.empty()) {
                 plan_.warn(code::kAlphaApproximated, material, "found no texture for its mask, and became opaque");
-                material.alpha_mode = AlphaMode::Opaque;
-                material.opacity = {1};
+                make_opaque(material);
             }
             found = place({});
         }

@@ -31,7 +31,7 @@ void settle_mix(const Plan& plan, const std::vector<Material>& materials, Materi
         const ScalarInput& amount = chosen->mix.amount;
         chosen = &materials[amount.texture == kNone && amount.factor > kHalf ? chosen->mix.second : chosen->mix.first];
     }
-    plan.warn(code::kMaterialApproximated, mix, "is a mix, and became the material that has the larger share");
+    plan.warn(code::kMaterialApproximated, mix, "is a mix, and became one of its materials");
     Material result = *chosen;
     result.name = mix.name;
     result.extras = mix.extras;

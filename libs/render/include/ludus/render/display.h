@@ -1,15 +1,5 @@
 #pragma once
 
-// From radiance to a picture for a screen.
+// The renderer's pictures are shown with the image library's tone mapping.
 
-#include "ludus/image/image.h"
-
-namespace ludus {
-
-/// `authored` if that shows the picture well, and else the power of two times it that does.
-[[nodiscard]] float readable_exposure(const Image& color, float authored);
-
-/// 8-bit sRGB. Exposed values up to 0.8 are kept as they are, and brighter ones roll off towards white.
-[[nodiscard]] Image to_display(const Image& color, float exposure);
-
-}  // namespace ludus
+#include "ludus/image/display.h"  // IWYU pragma: export

@@ -1,4 +1,4 @@
-#include "ludus/render/display.h"
+#include "ludus/image/display.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,0 +1,36 @@
+#include "preview/html.h"
+
+#include "output/describe.h"
+
+namespace ludus::preview {
+
+Html::Html(std::string_view text) {
+    for (const char letter : printable(text)) {
+        if (std::string_view("&<>\"'").contains(letter)) {
+            markup_ += fmt::format("&#{};", static_cast<int>(letter));
+        } else {
+            markup_ += letter;
+        }
+    }
+}
+
+Html Html::trusted(std::string markup) {
+    Html html;
+    html.markup_ = std::move(markup);
+    return html;
+}
+
+// Base64, as in RFC 4648.
+Html Html::png_address(ByteSpan png) {
+    constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    std::string address = "data:image/png;base64,";
+    for (std::size_t at = 0; at < png.size(); at += 3) {
+        const std::size_t count = std::min<std::size_t>(3, png.size() - at);
+        unsigned group = 0;
+        for (std::size_t i = 0; i < count; ++i) group |= std::to_integer<unsigned>(png[at + i]) << (16 - 8 * i);
+        for (std::size_t i = 0; i < 4; ++i) address += i <= count ? kDigits[(group >> (18 - 6 * i)) & 63U] : '=';
+    }
+    return trusted(std::move(address));
+}
+
+}  // namespace ludus::preview
