@@ -37,7 +37,7 @@ TEST_CASE("What is emptied or not finite is dropped, and the rest is measured an
     b.scene.parts[2].material = kNone;
     b.scene.cameras.push_back({.eye = DVec3(0)});
     b.scene.lights.push_back({.position = DVec3(kNan), .intensity = Vec3(1)});
-    const auto [bundle, report] = b.cook();
+    const auto [bundle, report, licence] = b.cook();
     const SceneTables& tables = bundle.tables();
     CHECK(report.source.triangles == 4);
     CHECK(report.cooked.triangles == 2);
@@ -71,7 +71,7 @@ TEST_CASE("Textures are settled from their pixels, and those that nothing reache
     b.add({.opacity = {1, b.texture(png(2, {9, 255}), {.channel = Channel::AlphaOrMean})}});
     b.add({.opacity = {1, b.texture(png(2, {9, 255}), {.channel = Channel::AlphaOrRed})}});
     b.add({.opacity = {1, b.texture(png(2, {9, 254}), {.channel = Channel::AlphaOrRed})}});
-    const auto [bundle, report] = b.cook();
+    const auto [bundle, report, licence] = b.cook();
     const SceneTables& tables = bundle.tables();
     REQUIRE(tables.textures.size() == 4);
     CHECK(tables.images.size() == 5);
@@ -115,7 +115,7 @@ TEST_CASE("A sky is scaled to the illuminance asked of it") {
     b.sky(b.image(grey_pfm(4, {99, 99, 99, 99, 99, 2, 2, 99, 99, 2, 2, 99, 99, 99, 99, 99})), SkyMapping::EqualArea);
     b.sky(b.image(grey_pfm(1, {0, 99})), SkyMapping::LatLong);
     for (Index light = 0; light < 4; ++light) b.scene.illuminance_requests.push_back({light, 100});
-    const auto [bundle, report] = b.cook();
+    const auto [bundle, report, licence] = b.cook();
     const std::span<const Light> lights = bundle.tables().lights;
     CHECK(near(lights[0].intensity.r, 100 / kPi));
     CHECK(lights[1].mapping == SkyMapping::LatLong);
@@ -130,7 +130,7 @@ TEST_CASE("A sky's bad samples are repaired, and a sky that cannot be read is re
     Builder b;
     b.add({});
     b.sky(b.image(grey_pfm(5, {kNan, kInfinity, -kInfinity, -1, 7})), SkyMapping::LatLong);
-    const auto [bundle, report] = b.cook();
+    const auto [bundle, report, licence] = b.cook();
     CHECK(as_text(bundle.pixels(bundle.tables().image_levels[0])) ==
           as_text(bytes_of(std::vector<float>{0, 7, 0, 0, 7})));
     CHECK(report.diagnostics.count(code::kLightApproximated) == 4);
