@@ -6,7 +6,8 @@ layout(location = 1) out uint instance;
 
 // MaterialModel.
 const int kDiffuseTransmission = 1, kConductor = 2, kDielectric = 3, kThinDielectric = 4, kCoatedDiffuse = 5,
-          kCoatedConductor = 6, kMetallicRoughness = 7, kProjectBrdf = 8, kInterface = 10, kUnlit = 11, kUnresolved = 12;
+          kCoatedConductor = 6, kMetallicRoughness = 7, kProjectBrdf = 8, kInterface = 10, kUnlit = 11,
+          kUnresolved = 12;
 
 struct Surface {
     vec3 normal;
@@ -69,9 +70,9 @@ Surface layer_surface(int layer, vec3 smooth_normal) {
     vec3 base = saturate(inputs[kBaseColor] * point.color.rgb);
     float roughness = saturate(inputs[kRoughness].x);
     float coat_roughness = saturate(inputs[kCoatRoughness].x);
-    bool emits = gl_FrontFacing || words[0].w != 0;
-    Surface s = Surface(detailed_normal(layer, smooth_normal), base, vec3(0), emits ? inputs[kEmission] : vec3(0), vec3(0),
-                        vec3(1, 0, 0), vec3(0), vec4(0), vec4(roughness, 0, coat_roughness, 0), inputs[kOcclusion].x);
+    vec3 emission = gl_FrontFacing || words[0].w != 0 ? inputs[kEmission] : vec3(0);
+    Surface s = Surface(detailed_normal(layer, smooth_normal), base, vec3(0), emission, vec3(0), vec3(1, 0, 0),
+                        vec3(0), vec4(0), vec4(roughness, 0, coat_roughness, 0), inputs[kOcclusion].x);
     if (model == kDiffuseTransmission) {
         s.translucent = saturate(inputs[kTransmittance]);
     } else if (model == kConductor || model == kCoatedConductor) {
@@ -167,17 +168,19 @@ vec3 reflected_lamp(Surface s, Incident light, vec3 view, float n_v) {
 
 vec3 reflected_surroundings(Surface s, vec3 face, vec3 view, float n_v) {
     vec2 open = sky_visibility(point.position, face, s.normal);
-    // Surfaces that hide the sky send the fill light. A little more of it comes from above, which shows form.
-    vec3 bounced = fill.rgb * ((1 - open.y) * (1 + dot(s.normal, vec3(0.12, 0.25, 0.08))));
+    // Surfaces that hide the sky send most of the fill light. A little more comes from above, which shows form.
+    vec3 bounced = fill.rgb * ((1 - 0.6 * open.y) * (1 + dot(s.normal, vec3(0.12, 0.25, 0.08))));
     vec3 albedo = s.diffuse * dot(s.lobe_weights, pow(vec3(n_v), s.lobe_powers)) + s.sheen * (0.4 * square(1 - n_v));
-    vec3 sum = albedo * (sky_diffuse(s.normal) * open.x + bounced) + s.translucent * (sky_diffuse(-s.normal) * open.x + bounced);
+    vec3 sum = albedo * (sky_diffuse(s.normal) * open.x + bounced) +
+               s.translucent * (sky_diffuse(-s.normal) * open.x + bounced);
     vec3 mirror = reflect(-view, s.normal);
     if (s.fresnel.a > 0) {
         vec3 peak = normalize(mix(mirror, s.normal, square(square(s.finish.x))));
         sum += reflection_albedo(s.fresnel, s.finish.x, n_v) * (sky_specular(peak, s.finish.x) * open.x + bounced);
     }
     if (s.finish.y > 0) {
-        sum += s.finish.y * reflection_albedo(kCoatFresnel, s.finish.z, n_v) * (sky_specular(mirror, s.finish.z) * open.x + bounced);
+        sum += s.finish.y * reflection_albedo(kCoatFresnel, s.finish.z, n_v) *
+               (sky_specular(mirror, s.finish.z) * open.x + bounced);
     }
     return sum * s.occlusion;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <tuple>
 
 #include <glm/ext/matrix_float4x4.hpp>
@@ -48,6 +49,8 @@ void Instances::update(const SceneTables& tables, std::vector<MeshRange> ranges)
         return std::tuple(instance.coverage, instance.material, instance.mirrored, instance.mesh);
     });
 
+    find_core(tables);
+
     std::vector<PackedTransform> transforms;
     std::vector<glm::uvec3> shapes;
     transforms.reserve(instances_.size());
@@ -59,6 +62,25 @@ void Instances::update(const SceneTables& tables, std::vector<MeshRange> ranges)
     }
     gl::fill(transform_buffer_, bytes_of(transforms));
     shape_ = join_blocks(std::array{hash_block(bytes_of(transforms)), hash_block(bytes_of(shapes))});
+}
+
+void Instances::find_core(const SceneTables& tables) {
+    constexpr double kOutsize = 12;
+    double log_radii = 0;
+    double triangles = 0;
+    for (const Instance& instance : instances_) {
+        const double weight = instance.radius > 0 ? tables.meshes[instance.mesh].triangle_count : 0;
+        log_radii += weight * std::log(instance.radius + 1e-30);
+        triangles += weight;
+    }
+    const double limit = kOutsize * std::exp(log_radii / std::max(triangles, 1.0));
+    core_ = {};
+    for (const Instance& instance : instances_) {
+        // Only what is flat is left out: the walls of a room, however large, hide the sky.
+        const DBounds box =
+            transform_bounds(tables.placements[instance.placement].to_world, tables.meshes[instance.mesh].bounds);
+        if (instance.radius <= limit || box.size().y > instance.radius / kOutsize) core_.grow(box);
+    }
 }
 
 void Instances::cull(const ViewProjection& view, Pass pass) {

@@ -30,6 +30,8 @@ public:
     void update(const SceneTables& tables, std::vector<MeshRange> ranges);
     [[nodiscard]] std::span<const Instance> all() const { return instances_; }
     [[nodiscard]] const DBounds& bounds() const { return bounds_; }
+    /// Leaves out what is far larger than the parts that have the triangles, such as a ground plane.
+    [[nodiscard]] const DBounds& core() const { return core_; }
     /// Changes when shadows may have.
     [[nodiscard]] Digest shape() const { return shape_; }
 
@@ -55,6 +57,7 @@ private:
         std::size_t command_count;
     };
 
+    void find_core(const SceneTables& tables);
     void make_batches();
 
     const MeshPool* meshes_;
@@ -62,6 +65,7 @@ private:
     std::vector<MeshRange> ranges_;
     std::vector<Instance> instances_;
     DBounds bounds_;
+    DBounds core_;
     Digest shape_;
 
     Pass pass_ = Pass::Camera;

@@ -32,7 +32,7 @@ void Lighting::prepare(const ViewSettings& settings, Instances& instances, const
     const bool needs_dome = settings.fill_light || Vec3(sky.harmonics[0]) != Vec3(0);
     const std::vector<ViewProjection> suns = sun_views(lamps_, camera, instances.bounds());
     const std::vector<ViewProjection> dome =
-        needs_dome ? dome_views(instances.bounds()) : std::vector<ViewProjection>();
+        needs_dome ? dome_views(instances.core(), instances.bounds()) : std::vector<ViewProjection>();
     sun_shadows_.update(suns, instances, depth);
     dome_shadows_.update(dome, instances, depth);
 

@@ -9,9 +9,9 @@
 namespace ludus::viewport {
 namespace {
 
-ViewProjection whole_scene(const DVec3& direction, const DBounds& scene) {
-    if (scene.empty()) return parallel_projection(direction, DVec3(0), 1, scene);
-    return parallel_projection(direction, scene.centre(), 0.51 * length(scene.size()) + 1e-9, scene);
+ViewProjection view_of(const DBounds& subject, const DVec3& direction, const DBounds& scene) {
+    if (subject.empty()) return parallel_projection(direction, DVec3(0), 1, scene);
+    return parallel_projection(direction, subject.centre(), 0.51 * length(subject.size()) + 1e-9, scene);
 }
 
 }  // namespace
@@ -37,8 +37,9 @@ ShadowMaps::ShadowMaps(int side, std::size_t layers, GLenum format) : side_(side
     texture_ = gl::Texture(name);
     glTextureStorage3D(name, 1, format, side, side, static_cast<GLsizei>(layers));
     glTextureParameteri(name, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    glTextureParameteri(name, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTextureParameteri(name, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    // The border is at the far plane, so what lies outside a map is lit.
+    glTextureParameteri(name, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_BORDER);
+    glTextureParameteri(name, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_BORDER);
     glTextureParameteri(name, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     glTextureParameteri(name, GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
     glNamedFramebufferDrawBuffer(*framebuffer_, GL_NONE);
@@ -78,17 +79,17 @@ std::vector<ViewProjection> sun_views(std::span<const Lamp> lamps, const Camera&
         for (std::size_t cascade = 0; cascade < kCascades; ++cascade, radius *= kGrowth) {
             const DVec3 centre = round(camera.target / (radius / 4)) * (radius / 4);
             const bool whole = cascade + 1 == kCascades || radius >= scene_radius;
-            views.push_back(whole ? whole_scene(lamp.direction, scene)
+            views.push_back(whole ? view_of(scene, lamp.direction, scene)
                                   : parallel_projection(lamp.direction, centre, radius, scene));
         }
     }
     return views;
 }
 
-std::vector<ViewProjection> dome_views(const DBounds& scene) {
+std::vector<ViewProjection> dome_views(const DBounds& core, const DBounds& scene) {
     std::vector<ViewProjection> views;
     views.reserve(kDomeDirections);
-    for (std::size_t i = 0; i < kDomeDirections; ++i) views.push_back(whole_scene(-dome_direction(i), scene));
+    for (std::size_t i = 0; i < kDomeDirections; ++i) views.push_back(view_of(core, -dome_direction(i), scene));
     return views;
 }
 

@@ -43,7 +43,7 @@ private:
 /// target, so that an orbit draws none of them again.
 [[nodiscard]] std::vector<ViewProjection> sun_views(std::span<const Lamp> lamps, const Camera& camera,
                                                     const DBounds& scene);
-/// A view of the whole scene from each direction of the dome.
-[[nodiscard]] std::vector<ViewProjection> dome_views(const DBounds& scene);
+/// A view of the scene's `core` from each direction of the dome.
+[[nodiscard]] std::vector<ViewProjection> dome_views(const DBounds& core, const DBounds& scene);
 
 }  // namespace ludus::viewport

@@ -111,7 +111,7 @@ Result<> Viewport::set_scene(const SceneSource& source) {
         State& state = *state_;
         state.materials.update(source, state.images);
         state.instances.update(source.tables, state.meshes.update(source));
-        state.lighting.update(source, state.images, state.instances.bounds());
+        state.lighting.update(source, state.images, state.instances.core());
         state.images.sweep();
         state.placement_count = source.tables.placements.size();
         select({});

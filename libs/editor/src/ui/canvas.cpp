@@ -107,8 +107,8 @@ std::string Canvas::describe(const Editor& editor) const {
     }
     if (editor.shown().tables.placements.empty()) return Viewport::device();
     if (editor.view.path_trace) return "Starting the path tracer…";
-    return fmt::format("{} triangles  ·  {} draws  ·  {:.1f} ms", grouped(stats_.triangles), stats_.draw_calls,
-                       frame_seconds_ * 1000);
+    return fmt::format("{} triangles  ·  {} draw{}  ·  {:.1f} ms", grouped(stats_.triangles), stats_.draw_calls,
+                       stats_.draw_calls == 1 ? "" : "s", frame_seconds_ * 1000);
 }
 
 }  // namespace ludus::editor

@@ -15,9 +15,18 @@ namespace {
 
 /// A line as wide as the list, over which other items may lie.
 bool list_row(std::string_view name, bool selected) {
+    ImGui::PushStyleColor(ImGuiCol_HeaderHovered,
+                          ImGui::GetColorU32(selected ? ImGuiCol_Header : ImGuiCol_HeaderHovered));
     const bool pressed = ImGui::Selectable("##row", selected, ImGuiSelectableFlags_AllowOverlap);
+    ImGui::PopStyleColor();
     mark(fmt::format("row {}", name));
     return pressed;
+}
+
+/// Puts the next item on the same line, at `x`. SameLine() takes 0 for no place at all.
+void back_to(float x) {
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(x);
 }
 
 bool expander(bool expanded) {
@@ -38,11 +47,11 @@ void hierarchy_row(Editor& editor, const world::HierarchyRow& row) {
     if (list_row(name, editor.selection().node == id)) editor.select({.node = id});
     if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) editor.frame_selection();
     if (row.has_children && editor.outline().search.empty()) {
-        ImGui::SameLine(indent);
+        back_to(indent);
         const bool expanded = editor.outline().expanded.contains(id);
         if (expander(expanded)) editor.set_expanded(id, !expanded);
     }
-    ImGui::SameLine(indent + em(1.2F));
+    back_to(indent + em(1.2F));
     const bool hidden = world::is_hidden(editor.document().world(), id);
     text(hidden ? name + "  (hidden)" : name, hidden ? theme::kMuted : theme::kText);
 }
@@ -55,7 +64,7 @@ void light_row(Editor& editor, const world::LightSwitch& light) {
     if (list_row(light.name, selected)) {
         lamp != nullptr ? editor.select_light(light.row) : editor.select({.material = *emitter});
     }
-    ImGui::SameLine(left);
+    back_to(left);
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
     if (bool on = light.on; ImGui::Checkbox("##on", &on)) {
         editor.edit([id = light.id, on](world::Document& document) {
@@ -66,8 +75,9 @@ void light_row(Editor& editor, const world::LightSwitch& light) {
     mark(fmt::format("switch {}", light.name));
     ImGui::SameLine();
     text(light.name, light.shines ? theme::kText : theme::kMuted);
-    ImGui::SameLine();
-    text(light.on && !light.shines ? fmt::format("{}, dark", light.kind) : std::string(light.kind), theme::kMuted);
+    tooltip(fmt::format("{}: {}{}", light.name, light.kind,
+                        light.on && !light.shines ? ", hidden or without intensity" : "")
+                .c_str());
 }
 
 void material_row(Editor& editor, Index row) {
@@ -81,7 +91,7 @@ void material_row(Editor& editor, Index row) {
     const Vec3 color = material.base_color.factor;
     const ImU32 swatch = ImColor(linear_to_srgb(color.r), linear_to_srgb(color.g), linear_to_srgb(color.b));
     ImGui::GetWindowDrawList()->AddCircleFilled(centre, em(0.42F), unresolved ? theme::kPurple : swatch);
-    ImGui::SameLine(left + em(1.5F));
+    back_to(left + em(1.5F));
     text(name, unresolved ? theme::kPurple : theme::kText);
     if (editor.document().world().sources.size() < 2) return;
     ImGui::SameLine();

@@ -139,7 +139,8 @@ void menu_bar(Editor& editor) {
 }
 
 void shortcuts(Editor& editor) {
-    if (ImGui::IsAnyItemActive() || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return;
+    const bool in_dialog = editor.browser || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    if (in_dialog || ImGui::GetIO().WantTextInput || ImGui::IsAnyMouseDown()) return;
     for (const Command& command : kCommands) {
         if (ImGui::IsKeyChordPressed(command.chord) && command.enabled(editor)) command.run(editor);
     }

@@ -35,7 +35,7 @@ void apply(float scale) {
     style.CellPadding = {4, 3};
     style.IndentSpacing = 14;
     style.ScrollbarSize = 12;
-    style.GrabMinSize = 8;
+    style.GrabMinSize = 12;
     style.FrameRounding = style.GrabRounding = style.TabRounding = 4;
     style.WindowRounding = style.PopupRounding = 6;
     style.SeparatorTextBorderSize = 1;
