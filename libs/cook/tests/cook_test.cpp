@@ -197,6 +197,7 @@ TEST_CASE("Ordered tasks finish in order within their memory, and the first fail
     std::atomic<bool> too_many = false;
     std::vector<int> order;
     std::vector<OrderedTask> tasks;
+    tasks.reserve(200);
     for (int i = 0; i < 200; ++i) {
         tasks.push_back({1U << 20U, 10, [&, i]() -> Finish {
                              if (++held > 3) too_many = true;

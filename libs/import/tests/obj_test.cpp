@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include <catch2/catch_test_macros.hpp>
+#include <fmt/format.h>
 
 #include "import_fixture.h"
 
@@ -35,10 +36,9 @@ TEST_CASE("an OBJ file gives the same square however it is written") {
              kSquare + "f 1 2 3 4",
              "\xEF\xBB\xBF" + kSquare + "f -4 -3 -2 -1\n",
              "f 1 2 3 4\n" + kSquare,
-             "# C:\\art\\\r"
-             "v 0 0 0\rv 2 0 0\rv 2 1 0\rv 0 1 0\rf 1 2 3 4\r\x1A",
-             "  v\t0 0 0 1\r\nv +2. -0 3e-047 # two\r\n\r\nv 2 \\\r\n1 0\r\nv 0 .1E+001 0\r\nf 1// 2// \\ \r\n 3/ "
-             "4#end\r\n",
+             "# C:\\art\\\rv 0 0 0\rv 2 0 0\rv 2 1 0\rv 0 1 0\rf 1 2 3 4\r\x1A",
+             ("  v\t0 0 0 1\r\nv +2. -0 3e-047 # two\r\n\r\nv 2 \\\r\n1 0\r\nv 0 .1E+001 0\r\nf 1// 2// \\ \r\n 3/ "
+              "4#end\r\n"),
              "v 0,0 0,0 0,0\nv 2,0 0 0\nv 2.0, 1.0, 0.0\nv 0,1,0\nf 1 2 3 4\n",
          }) {
         const Fixture square("a.obj", text);
@@ -77,8 +77,8 @@ TEST_CASE("statements and negative indices reach across the blocks of a large OB
         std::string text = "#" + std::string(1'100'000, '-') + end;
         for (int i = 0; i < kQuads; ++i) {
             for (const char* corner : {"0 0 ", "1 0 ", "1 1 ", "0 1 "})
-                text += "v " + (corner + ("\\" + end)) + std::to_string(i % 999) + end;
-            text += (i % 2 == 0 ? "g even" : "g odd") + end + "f -4 -3 -2 -1" + end;
+                text += fmt::format("v {}\\{}{}{}", corner, end, i % 999, end);
+            text += fmt::format("g {1}{0}f -4 -3 -2 -1{0}", end, i % 2 == 0 ? "even" : "odd");
         }
         const Fixture large("a.obj", text + "p 1");
         INFO(large.messages());
@@ -178,7 +178,7 @@ TEST_CASE("a map's options are applied") {
 
 TEST_CASE("material libraries are found by several names, with spaces, or by the OBJ file's own") {
     for (const std::string statement : {"mtllib b.mtl my shed.mtl", "mtllib \"My Shed.mtl\"", "mtllib old.mtl", ""}) {
-        const Fixture fixture({{"my shed.obj", kSquare + "usemtl Material #25\nf 1 2 3\n" + statement},
+        const Fixture fixture({{"my shed.obj", fmt::format("{}usemtl Material #25\nf 1 2 3\n{}", kSquare, statement)},
                                {"b.mtl", "newmtl Material #2\n"},
                                {"my shed.mtl", "newmtl Material #25\nKe 17 12 4"}});
         INFO(fixture.messages());

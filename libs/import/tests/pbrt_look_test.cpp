@@ -3,6 +3,8 @@
 #include <complex>
 #include <numbers>
 
+#include <fmt/format.h>
+
 #include "ludus/core/color.h"
 #include "pbrt_fixture.h"
 #include "spectra/spectrum.h"
@@ -90,8 +92,9 @@ TEST_CASE("pbrt: roughness, coats and indices") {
 TEST_CASE("pbrt: a mix follows its materials") {
     for (const std::string mix :
          {R"("string materials" ["a" "b"])", R"("string namedmaterial1" "b" "string namedmaterial2" "a")"}) {
-        const Fixture file = pbrt_world(R"(Material "mix" "float amount" 0.75 )" + mix + kPbrtTriangle + R"(
-            MakeNamedMaterial "a" "string type" "diffuse" MakeNamedMaterial "b" "string type" "dielectric")");
+        const Fixture file = pbrt_world(fmt::format(R"(Material "mix" "float amount" 0.75 {}{}
+            MakeNamedMaterial "a" "string type" "diffuse" MakeNamedMaterial "b" "string type" "dielectric")",
+                                                    mix, kPbrtTriangle));
         REQUIRE(file.is_clean());
         CHECK(part_of(file.scene).material == 2);
         CHECK(file.scene.text(file.scene.materials.at(material_of(file.scene).mix.second).name) == "b");
@@ -123,9 +126,10 @@ TEST_CASE("pbrt: alpha makes a variant, from the channel that pbrt reads") {
              {R"("grey-alpha.png")", Channel::Mean},
              {R"("rgba.png" "string filter" "point")", Channel::Red},
          }) {
-        const Fixture file = pbrt_world(R"(Texture "t" "float" "imagemap" "string filename" )" + parameters +
-                                            kPbrtTriangle + R"("texture alpha" "t")" + kPbrtTriangle,
-                                        {{"rgba.png", png_header(6)}, {"grey-alpha.png", png_header(4)}});
+        const Fixture file =
+            pbrt_world(fmt::format(R"(Texture "t" "float" "imagemap" "string filename" {0}{1}"texture alpha" "t"{1})",
+                                   parameters, kPbrtTriangle),
+                       {{"rgba.png", png_header(6)}, {"grey-alpha.png", png_header(4)}});
         REQUIRE(file.is_clean());
         CHECK(material_of(file.scene, 0).alpha_mode == AlphaMode::Blend);
         CHECK(file.scene.textures.at(material_of(file.scene, 0).opacity.texture).channel == channel);

@@ -37,8 +37,8 @@ TEST_CASE("pbrt: every spelling of a triangle gives the same one") {
              R"(Shape"trianglemesh""point3 P"[0 0 0 2 0 0 0 2 0]"integer indices"[0 1 2])",
              "Shape \"trianglemesh\" \"  point\tP \" [0 0 0 # ] \"\n +2. .0 -0#\r0e0 20E-1 1e-60]",
              R"(Shape "trianglemesh" "point3 P" 0 0 0 2 0 0 0 2 0 "integer indices" [0.0 1.0 +2])",
-             "\xEF\xBB\xBFOption \"bool wavefront\" true\r\nShape \"trianglemesh\" \"point3 P\" [0 0 0 2 0 0 0 2 "
-             "0]\x1A",
+             ("\xEF\xBB\xBFOption \"bool wavefront\" true\r\nShape \"trianglemesh\" \"point3 P\" [0 0 0 2 0 0 0 2 "
+              "0]\x1A"),
              R"(Attribute "shape" "point3 P" [0 0 0 2 0 0 0 2 0] "float radius" 2 Shape "trianglemesh" WorldEnd)",
          }) {
         const Fixture file = pbrt_world(text);
@@ -171,15 +171,16 @@ TEST_CASE("pbrt: shapes share what they can") {
         std::size_t meshes;
         std::size_t placements;
     };
-    for (const Case& c : std::vector<Case>{
-             {ply + R"(Material "conductor" Scale 2 2 -2)" + ply, 1, 2},
-             {ply + "ReverseOrientation" + ply + ply, 2, 3},
-             {spheres + spheres, 1, 4},
-             {R"(ObjectBegin "a")" + spheres + R"(ObjectEnd ObjectInstance "a" ObjectInstance "a")", 1, 4},
-             {R"(ObjectInstance "a" ObjectBegin "a")" + ply + kPbrtTriangle + R"(ObjectEnd ObjectInstance "a")", 2, 2},
-             {R"(ObjectBegin "unused")" + ply + "ObjectEnd" + kPbrtTriangle, 1, 1},
-             {R"(Material "conductor")" + curve + R"(Material "conductor")" + curve + "Scale 2 2 2" + curve, 2, 2},
-         }) {
+    const std::vector<Case> cases{
+        {ply + R"(Material "conductor" Scale 2 2 -2)" + ply, 1, 2},
+        {ply + "ReverseOrientation" + ply + ply, 2, 3},
+        {spheres + spheres, 1, 4},
+        {R"(ObjectBegin "a")" + spheres + R"(ObjectEnd ObjectInstance "a" ObjectInstance "a")", 1, 4},
+        {R"(ObjectInstance "a" ObjectBegin "a")" + ply + kPbrtTriangle + R"(ObjectEnd ObjectInstance "a")", 2, 2},
+        {R"(ObjectBegin "unused")" + ply + "ObjectEnd" + kPbrtTriangle, 1, 1},
+        {R"(Material "conductor")" + curve + R"(Material "conductor")" + curve + "Scale 2 2 2" + curve, 2, 2},
+    };
+    for (const Case& c : cases) {
         const Fixture file = pbrt_world(c.text, {{"a.ply", kPly}});
         INFO(c.text << '\n' << file.messages());
         CHECK(file.scene.meshes.size() == c.meshes);

@@ -164,7 +164,8 @@ TEST_CASE("decimals are rounded as the standard library rounds them") {
         std::from_chars(text.data(), text.data() + text.size(), wide);
         if (read_whole<float>(text, 32) != narrow || read_whole<double>(text, 32) != wide) wrong = text;
     }
-    CHECK(wrong == "");
+    INFO(wrong);
+    CHECK(wrong.empty());
 }
 
 }  // namespace

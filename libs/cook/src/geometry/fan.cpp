@@ -58,7 +58,7 @@ void FanGrouper::join(std::span<FanCorner> fan, Index a, Index b) {
 
 void FanGrouper::join_neighbours(std::span<FanCorner> fan) {
     parents_.resize(fan.size());
-    std::iota(parents_.begin(), parents_.end(), 0);
+    std::ranges::iota(parents_, 0);
     by_next_.clear();
     for (Index i = 0; i < fan.size(); ++i) by_next_.emplace_back(fan[i].next, i);
     std::ranges::sort(by_next_);

@@ -163,7 +163,7 @@ void put_faces(Text& text, const PlacedPart& placed, const Cursor& cursor, std::
 
 std::string heading(const SceneTables& tables, const PlacedPart& placed, const Cursor& cursor,
                     std::span<const std::string> materials) {
-    const std::string use = fmt::format("usemtl {}\n", materials[placed.part.material]);
+    std::string use = fmt::format("usemtl {}\n", materials[placed.part.material]);
     if (cursor.part > 0) return use;
     const Index node = placed.placement.node;
     const StringRef name =

@@ -26,6 +26,7 @@ const Diagnostic* cause_of_emptiness(const Diagnostics& log) {
 void drop_empty_geometry(CookJob& job) {
     ir::Scene& scene = job.scene;
     std::vector<bool> has_triangles;
+    has_triangles.reserve(job.meshes.size());
     for (const MeshInfo& mesh : job.meshes) has_triangles.push_back(mesh.triangle_count > 0);
     const std::vector<Index> moved_meshes = compact(job.meshes, has_triangles);
 

@@ -72,7 +72,7 @@ void read_scalars(const Accessor& accessor, Selection chosen, unsigned width, Sc
 /// Element is a glm vector or matrix, or a Scalar itself.
 template <class Element, class Scalar = Element::value_type>
 [[nodiscard]] Array<Element> read_elements(const Accessor& accessor, Selection chosen = {}, Scalar missing = 0) {
-    constexpr unsigned kWidth = sizeof(Element) / sizeof(Scalar);
+    constexpr unsigned kWidth = sizeof(Element) / sizeof(Scalar);  // NOLINT(bugprone-sizeof-expression): may be 1.
     Array<Element> elements(chosen.empty() ? accessor.count : chosen.size());
     read_scalars(accessor, chosen, kWidth, missing,
                  std::span(reinterpret_cast<Scalar*>(elements.data()), elements.size() * kWidth));

@@ -64,7 +64,7 @@ std::vector<JsonValue> list(const OptionalJson& object, std::string_view name) {
 
 Index Table::index(JsonValue reference) const {
     const std::int64_t row = reference.integer();
-    if (row >= size()) reference.refuse(fmt::format("there is no {}[{}]", name_, row));
+    if (std::cmp_greater_equal(row, size())) reference.refuse(fmt::format("there is no {}[{}]", name_, row));
     return static_cast<Index>(row);
 }
 
@@ -75,8 +75,7 @@ Index Table::index(const OptionalJson& object, std::string_view name) const {
 
 std::string Table::label(Index row) const { return fmt::format("{}[{}]", name_, row); }
 
-Document::Document(const ImportJob& import_job)
-    : job(import_job), root(checked_root(container.json.root())), allowance_(kFreeElements) {
+Document::Document(const ImportJob& import_job) : job(import_job), root(checked_root(container.json.root())) {
     admit_input(file->size());
 }
 
@@ -126,15 +125,15 @@ void Document::lose_geometry(const Diagnostic& cause) {
     job.log.error(cause.code, cause.location, cause.message + "; the geometry that needs it is left out");
 }
 
-void Document::admit_input(std::uint64_t bytes) { allowance_ += bytes * kElementsPerInputByte; }
+void Document::admit_input(std::uint64_t bytes) { input_bytes_ += bytes; }
 
 void Document::charge(std::uint64_t elements) {
-    if (elements > allowance_) {
+    if (charged_ + elements > kFreeElements + input_bytes_ * kElementsPerInputByte) {
         fail(code::kLimitExceeded, origin,
              fmt::format("the accessors expand to more than {} elements for each byte of input; check their counts",
                          kElementsPerInputByte));
     }
-    allowance_ -= elements;
+    charged_ += elements;
 }
 
 }  // namespace ludus::gltf

@@ -98,7 +98,8 @@ private:
 
     std::optional<Diagnostic> first_loss_;
     std::uint64_t located_faults_ = 0;
-    std::uint64_t allowance_;
+    std::uint64_t input_bytes_ = 0;
+    std::uint64_t charged_ = 0;
 };
 
 }  // namespace ludus::gltf

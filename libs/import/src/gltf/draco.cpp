@@ -41,7 +41,7 @@ void pack(Accessor& accessor, Index count, const Fill& fill) {
 void decode_draco(Primitive& primitive) {
     const ByteSpan stream = primitive.draco->resident();
     draco::DecoderBuffer buffer;
-    buffer.Init(as_text(stream).data(), stream.size());
+    buffer.Init(reinterpret_cast<const char*>(stream.data()), stream.size());
     const auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
     if (!decoded.ok()) refuse(primitive, "is damaged (" + decoded.status().error_msg_string() + ")");
     const draco::Mesh& mesh = *decoded.value();

@@ -24,7 +24,7 @@ const char* after_blanks(const char* cursor) {
 // Whether the number at `text` is `number` again. False for one that is longer than a word.
 bool repeats(std::string_view number, const char* text) {
     if (number.size() > digits::kPerWord) return false;
-    const std::uint64_t difference = digits::word_at(number.data()) ^ digits::word_at(text);
+    const std::uint64_t difference = digits::word_at(number.begin()) ^ digits::word_at(text);
     return difference << 8 * (digits::kPerWord - number.size()) == 0 && !digits::is_digit(text[number.size()]);
 }
 
@@ -66,8 +66,8 @@ private:
     const char* read_color(const char* cursor) {
         Vec4 color(1);
         int count = 0;
-        while (!is_line_end(*cursor)) {
-            if (count == Vec4::length() || !read_field(cursor, color[count++])) return nullptr;
+        for (; !is_line_end(*cursor); ++count) {
+            if (count == Vec4::length() || !read_field(cursor, color[count])) return nullptr;
         }
         if (count == 2) return nullptr;
         if (count == 1) return cursor;
@@ -99,9 +99,12 @@ private:
     [[gnu::always_inline]] bool read_index(const char*& cursor, const Elements& earlier, std::uint32_t& index) const {
         std::int64_t written = 0;
         if (!read_number(cursor, limit_, written)) return false;
-        if (written > 0 && written <= kMaxElements) [[likely]] {
+        constexpr std::int64_t kMost = kMaxElements;
+        if (written > 0 && written <= kMost) [[likely]] {
             index = static_cast<std::uint32_t>(written);
-        } else if (written < 0 && written >= -std::int64_t{kMaxElements}) {
+            return true;
+        }
+        if (written < 0 && written >= -kMost) {
             index = static_cast<std::uint32_t>(kRelativeIndex + std::ssize(earlier) + written + 1);
         } else {
             index = kBadIndex;
@@ -123,7 +126,10 @@ private:
                 read_index(cursor, earlier, index);
             }
         };
-        if (*cursor == '/' && *++cursor != '/') read_next(block_.uvs, corner.uv);
+        if (*cursor == '/') {
+            ++cursor;
+            if (*cursor != '/') read_next(block_.uvs, corner.uv);
+        }
         if (*cursor == '/') {
             ++cursor;
             read_next(block_.normals, corner.normal);
@@ -247,11 +253,11 @@ void parse_block(std::string_view text, Block& block) {
             cursor = end + 1;
             if (*end == '\r' && *cursor == '\n') ++cursor;
             ++block.line_count;
-        } else {
-            std::string_view rest(cursor, text.end());
-            statements.take(rest);
-            cursor = rest.begin();
+            continue;
         }
+        std::string_view rest(cursor, text.end());
+        statements.take(rest);
+        cursor = rest.begin();
     }
     find_extremes(block);
 }

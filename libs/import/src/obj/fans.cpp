@@ -47,7 +47,8 @@ void copy_polygons(std::span<const Triangle> fans, std::size_t begin, std::size_
         const std::size_t first = next;
         do {
             out[next] = {(fans[next].x & ~kContinuesFan) - base, fans[next].y - base, fans[next].z - base};
-        } while (++next < fans.size() && continues_fan(fans[next]));
+            ++next;
+        } while (next < fans.size() && continues_fan(fans[next]));
         if (next - first > 1) splitter.split(out.subspan(first, next - first));
     }
 }

@@ -42,6 +42,16 @@ void report_malformed(const Statement& statement, const Location& where, Diagnos
          fmt::format("{} needs {}, but has '{}'", statement.keyword, wanted, excerpt(statement.arguments)));
 }
 
+void report_keyword(const Statement& statement, const Location& where, Diagnostics& log) {
+    const auto* known =
+        std::ranges::find_if(kIgnored, [&](const Ignored& row) { return has_word(row.keywords, statement.keyword); });
+    if (known == kIgnored.end()) {
+        report_unknown(statement.keyword, where, log);
+    } else {
+        log.warn(known->code, where, std::string(known->message), statement.count);
+    }
+}
+
 }  // namespace
 
 void report_unknown(std::string_view keyword, const Location& where, Diagnostics& log) {
@@ -53,18 +63,16 @@ void report_unknown(std::string_view keyword, const Location& where, Diagnostics
 
 void report_statement(const Statement& statement, const Location& where, Diagnostics& log) {
     switch (statement.kind) {
-        case Statement::Kind::Malformed: return report_malformed(statement, where, log);
+        case Statement::Kind::Malformed: report_malformed(statement, where, log); break;
         case Statement::Kind::Commas:
-            return log.info(code::kGeometryRepaired, where, std::string(kCommasNote), statement.count);
+            log.info(code::kGeometryRepaired, where, std::string(kCommasNote), statement.count);
+            break;
         case Statement::Kind::ShortFace:
-            return log.warn(code::kPrimitiveSkipped, where, "a face with fewer than three corners is left out",
-                            statement.count);
-        case Statement::Kind::Keyword: break;
+            log.warn(code::kPrimitiveSkipped, where, "a face with fewer than three corners is left out",
+                     statement.count);
+            break;
+        case Statement::Kind::Keyword: report_keyword(statement, where, log); break;
     }
-    const auto* known =
-        std::ranges::find_if(kIgnored, [&](const Ignored& row) { return has_word(row.keywords, statement.keyword); });
-    if (known == kIgnored.end()) return report_unknown(statement.keyword, where, log);
-    log.warn(known->code, where, std::string(known->message), statement.count);
 }
 
 }  // namespace ludus::obj

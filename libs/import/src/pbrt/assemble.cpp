@@ -184,7 +184,10 @@ private:
                   .inside = library_.media.resolve(shape.surface.inside),
                   .outside = library_.media.resolve(shape.surface.outside)};
         const MeshEdits edits = edits_for(shape, look, setting);
-        if (look.unit_emitter) return add_powered_parts(shape, look, part, edits, parts);
+        if (look.unit_emitter) {
+            add_powered_parts(shape, look, part, edits, parts);
+            return;
+        }
         part.mesh = variant(shape.geometry, edits);
         parts.push_back(part);
     }
@@ -195,7 +198,10 @@ private:
         add_parts(shape, {.is_mirrored = is_mirrored}, parts);
         if (parts.empty()) return;
         const auto add_object = [&] { return job_.scene.add_object(sources_[shape.geometry].mesh.name, parts); };
-        if (sources_[shape.geometry].uses == 1) return placements.push_back({shape.transform, add_object()});
+        if (sources_[shape.geometry].uses == 1) {
+            placements.push_back({shape.transform, add_object()});
+            return;
+        }
         const auto [found, is_new] = objects_.try_emplace(std::string(as_text(bytes_of(parts))), kNone);
         if (is_new) found->second = add_object();
         placements.push_back({shape.transform, found->second});

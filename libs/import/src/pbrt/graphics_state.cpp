@@ -21,8 +21,9 @@ void Blocks::begin(Block kind, const Place& place, const GraphicsState& state) {
 
 void Blocks::end(Block kind, const Statement& statement, GraphicsState& state, Diagnostics& log) {
     if (open_.empty() || open_.back().kind == Block::Import) {
-        return log.warn(code::kStatementIgnored, statement.location(),
-                        fmt::format("{} has nothing to end", statement.directive));
+        log.warn(code::kStatementIgnored, statement.location(),
+                 fmt::format("{} has nothing to end", statement.directive));
+        return;
     }
     const Open& block = open_.back();
     if ((block.kind == Block::Object) != (kind == Block::Object)) {

@@ -117,8 +117,9 @@ void add_light(const ImportJob& job, const Statement& statement, const Affine& w
     } else if (statement.type == "infinite") {
         light = environment(job, statement, to_world);
     } else {
-        return job.log.warn(code::kLightApproximated, statement.location(),
-                            statement.title() + " is left out: Ludus has point, spot, distant and infinite lights");
+        job.log.warn(code::kLightApproximated, statement.location(),
+                     statement.title() + " is left out: Ludus has point, spot, distant and infinite lights");
+        return;
     }
     statement.report_unused(job.log);
     light.name = job.scene.add_text(statement.type);

@@ -128,7 +128,8 @@ bool Materials::add_emission(const Statement& light, Material& material) {
     material.emits_both_sides = light.flag("twosided", false) ? 1 : 0;
     const float power = light.number("power", 0);
     if (power > 0) {
-        material.emission.factor *= power / (std::numbers::pi_v<float> * (material.emits_both_sides == 0 ? 1 : 2));
+        material.emission.factor *=
+            power / (std::numbers::pi_v<float> * (material.emits_both_sides == 0 ? 1.0F : 2.0F));
         if (material.emission.texture != kNone) warn("the power of a light with an image is met as if that were white");
     }
     light.report_unused(job_.log);

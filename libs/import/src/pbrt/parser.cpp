@@ -164,7 +164,8 @@ private:
         const std::string name(tokens_->quoted());
         const auto found = systems_.find(name);
         if (found == systems_.end()) {
-            return warn(code::kStatementIgnored, fmt::format(R"(no coordinate system is named "{}")", name));
+            warn(code::kStatementIgnored, fmt::format(R"(no coordinate system is named "{}")", name));
+            return;
         }
         state_.transform = found->second;
     }
@@ -224,7 +225,10 @@ private:
 
     void include() {
         const Result<SourcePtr> file = find_file(job_, tokens_->quoted(), statement_.place);
-        if (!file) return job_.log.error(file.error().code, statement_.location(), file.error().message);
+        if (!file) {
+            job_.log.error(file.error().code, statement_.location(), file.error().message);
+            return;
+        }
         if (std::ranges::contains(open_files_, file->get())) {
             tokens_->refuse(fmt::format("{} includes itself", (*file)->name()));
         }

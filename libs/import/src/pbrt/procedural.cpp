@@ -91,7 +91,7 @@ DotMask bake_dots(const UvTransform& mapping) {
         for (int i = 0; offset && i < side * side; ++i) {
             const glm::ivec2 within(i % side, i / side);
             const glm::uvec2 pixel = cell * side + within;
-            const float inset = kDotRadius - distance((Vec2(within) + 0.5F) / Vec2(side) - 0.5F, *offset);
+            const float inset = kDotRadius - distance((Vec2(within) + 0.5F) / static_cast<float>(side) - 0.5F, *offset);
             pixels[pixel.y * static_cast<unsigned>(size.x) + pixel.x] =
                 std::clamp(inset * static_cast<float>(side) + 0.5F, 0.0F, 1.0F);
         }

@@ -9,7 +9,7 @@ namespace {
 
 /// From pbrt's coordinates to ours.
 Affine choose_world(const ImportJob& job, const pbrt::Description& description) {
-    if (job.options.keep_coordinates || !is_left_handed(description)) return Affine(1);
+    if (job.options.keep_coordinates || !is_left_handed(description)) return Affine{1};
     job.log.info(code::kWorldReflected,
                  description.camera ? description.camera->location() : Location{job.files.entry()->name()},
                  "x is negated, so that a right-handed camera gives pbrt's picture; --keep-coordinates leaves it");

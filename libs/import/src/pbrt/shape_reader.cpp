@@ -200,14 +200,24 @@ void ShapeReader::read_form(const Statement& statement, Shape& shape) {
         shape.geometry = ir::append(geometries_, {type, statement.place, std::move(form)});
     };
     const std::string& type = statement.type;
-    if (type == "plymesh") return read_ply(statement, shape);
-    if (type == "trianglemesh") return add("trianglemesh", read_triangles(statement, job_.log));
-    if (type == "bilinearmesh") return add("bilinearmesh", read_patches(statement, job_.log));
-    if (type == "loopsubdiv") return add("loopsubdiv", read_subdivision(statement, job_.log));
-    if (type == "sphere") return read_sphere(statement, shape);
-    if (type == "disk") return read_disk(statement, shape);
-    if (type == "cylinder") return read_cylinder(statement, shape);
-    fail(code::kPrimitiveSkipped, statement.location(), statement.title() + " is left out: pbrt-v4 has no such shape");
+    if (type == "plymesh") {
+        read_ply(statement, shape);
+    } else if (type == "trianglemesh") {
+        add("trianglemesh", read_triangles(statement, job_.log));
+    } else if (type == "bilinearmesh") {
+        add("bilinearmesh", read_patches(statement, job_.log));
+    } else if (type == "loopsubdiv") {
+        add("loopsubdiv", read_subdivision(statement, job_.log));
+    } else if (type == "sphere") {
+        read_sphere(statement, shape);
+    } else if (type == "disk") {
+        read_disk(statement, shape);
+    } else if (type == "cylinder") {
+        read_cylinder(statement, shape);
+    } else {
+        fail(code::kPrimitiveSkipped, statement.location(),
+             statement.title() + " is left out: pbrt-v4 has no such shape");
+    }
 }
 
 void ShapeReader::read(const Statement& statement, const Surface& surface, std::vector<Shape>& shapes) {

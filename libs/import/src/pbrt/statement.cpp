@@ -203,7 +203,7 @@ float Statement::number(std::string_view parameter, float fallback) const {
 }
 
 int Statement::integer(std::string_view parameter, int fallback) const {
-    constexpr float kLargest = 1 << 30;
+    constexpr float kLargest = 0x1p30F;
     return static_cast<int>(std::clamp(number(parameter, static_cast<float>(fallback)), -kLargest, kLargest));
 }
 

@@ -33,11 +33,12 @@ Affine read_scale(Tokenizer& tokens) {
 
 Affine read_rotate(Tokenizer& tokens) {
     const auto [degrees, x, y, z] = read_arguments<4>(tokens);
-    if (degrees == 0) return Affine(1);
+    if (degrees == 0) return Affine{1};
     if (DVec3(x, y, z) == DVec3(0)) tokens.refuse("the axis of Rotate has no length");
     const DVec3 axis = normalize(DVec3(x, y, z));
     // Quarter turns are made exact, so that what was level stays level.
-    const auto tidy = [&](double value) { return std::fmod(degrees, 90) == 0 ? std::round(value) : value; };
+    const bool is_square = std::fmod(degrees, 90) == 0;
+    const auto tidy = [&](double value) { return is_square ? std::round(value) : value; };
     const double sine = tidy(std::sin(glm::radians(degrees)));
     const double cosine = tidy(std::cos(glm::radians(degrees)));
     // Rodrigues' formula.

@@ -39,7 +39,7 @@ public:
             for (const std::string_view name : names) {
                 const std::size_t index = find(name, false).value_or(0);
                 (*columns_)[index] = {.values = reinterpret_cast<float*>(values.data()) + bound.size(),
-                                      .stride = sizeof(Value) / sizeof(float)};
+                                      .stride = sizeof(Value) / sizeof(float)};  // NOLINT(bugprone-sizeof-expression)
                 bound.push_back(index);
             }
             return bound;

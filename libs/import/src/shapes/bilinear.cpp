@@ -16,10 +16,10 @@ constexpr double kMostSteps = 64;
 
 template <class Value>
 struct Bilinear {
-    std::array<Value, 4> corners;
+    std::array<Value, 4> corners{};
 
     template <class Stored>
-    Bilinear(const Array<Stored>& values, std::span<const std::uint32_t> patch) : corners{} {
+    Bilinear(const Array<Stored>& values, std::span<const std::uint32_t> patch) {
         for (std::size_t i = 0; i < 4 && !values.empty(); ++i) corners[i] = values[patch[i]];
     }
 

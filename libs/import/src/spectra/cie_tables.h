@@ -6,6 +6,7 @@
 
 namespace ludus::spectra {
 
+// NOLINTBEGIN(modernize-use-std-numbers): measured values, some of which lie near a constant by chance.
 // clang-format off
 /// The colour-matching functions of the 1931 2° standard observer.
 inline constexpr Spectrum kCieX{
@@ -43,5 +44,6 @@ inline constexpr Spectrum kD65{
     74.003F, 69.721F, 70.665F, 71.609F, 72.979F, 74.349F, 67.977F, 61.604F, 65.745F, 69.886F, 72.486F, 75.087F,
     69.34F, 63.593F, 55.005F, 46.418F, 56.612F, 66.805F, 65.094F, 63.383F};
 // clang-format on
+// NOLINTEND(modernize-use-std-numbers)
 
 }  // namespace ludus::spectra

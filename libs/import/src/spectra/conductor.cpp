@@ -37,7 +37,7 @@ double best_eta(double normal, const std::array<double, kObliqueCosines.size()>&
     constexpr int kRounds = 3;
     const double bound = std::log((1 + std::sqrt(normal)) / (1 - std::sqrt(normal)));
     double best = 0;
-    double least_error = kInfinity;
+    double least_error = std::numeric_limits<double>::infinity();
     double reach = bound;
     for (int round = 0; round < kRounds; ++round, reach *= 2.0 / kSteps) {
         const double centre = best;

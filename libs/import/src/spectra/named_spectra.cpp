@@ -17,6 +17,7 @@ struct Table {
     std::array<float, Count> values;
 };
 
+// NOLINTBEGIN(modernize-use-std-numbers): measured values, some of which lie near a constant by chance.
 // clang-format off
 constexpr auto kMetals = std::to_array<Table<41>>({
     {"metal-Ag-eta", {
@@ -90,6 +91,7 @@ constexpr auto kIlluminants = std::to_array<Table<2>>({
     {"stdillum-F12", {0.4369F, 0.4044F}},    {"illum-acesD60", {0.3217F, 0.3377F}},
 });
 // clang-format on
+// NOLINTEND(modernize-use-std-numbers)
 
 template <std::size_t Count, std::size_t Rows>
 const Table<Count>* find(const std::array<Table<Count>, Rows>& tables, std::string_view name) {

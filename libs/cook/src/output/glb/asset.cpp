@@ -64,9 +64,9 @@ std::string Asset::document() {
             if (tables.info.description.size > 0) json.member("copyright", tables.text(tables.info.description));
         });
         json.member("scene", 0);
-        for (const auto& [name, rows] : arrays_) {
-            const auto write_rows = [&] { json.key(name).array([&] { json.raw(rows.text); }); };
-            if (name == "lights") {
+        for (const auto& named : arrays_) {
+            const auto write_rows = [&] { json.key(named.first).array([&] { json.raw(named.second.text); }); };
+            if (named.first == "lights") {
                 json.key("extensions").object([&] { extension(json, "KHR_lights_punctual").object(write_rows); });
             } else {
                 write_rows();
