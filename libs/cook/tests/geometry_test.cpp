@@ -69,7 +69,7 @@ bool near(const Vector& a, const Vector& b) {
 
 TEST_CASE("a clean mesh keeps its bytes and says nothing") {
     ir::Mesh mesh = square();
-    mesh.normals[1] = {0.577350F, 0.577350F, 0.577350F};
+    mesh.normals[1] = {0.577350F, 0.577350F, 0.577350F};  // NOLINT(modernize-use-std-numbers): as a file rounds it.
     mesh.tangents = {{1, 0, 0, 1}, {0.707107F, -0.707107F, 0, -1}, {0, 0, 0, 0}, {0, 1, -0.0F, 1}};
     const ir::Mesh before = mesh;
     CHECK(prepare(mesh, kTangents).entries().empty());

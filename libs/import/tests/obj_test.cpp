@@ -37,8 +37,9 @@ TEST_CASE("an OBJ file gives the same square however it is written") {
              "\xEF\xBB\xBF" + kSquare + "f -4 -3 -2 -1\n",
              "f 1 2 3 4\n" + kSquare,
              "# C:\\art\\\rv 0 0 0\rv 2 0 0\rv 2 1 0\rv 0 1 0\rf 1 2 3 4\r\x1A",
-             ("  v\t0 0 0 1\r\nv +2. -0 3e-047 # two\r\n\r\nv 2 \\\r\n1 0\r\nv 0 .1E+001 0\r\nf 1// 2// \\ \r\n 3/ "
-              "4#end\r\n"),
+             std::string(
+                 "  v\t0 0 0 1\r\nv +2. -0 3e-047 # two\r\n\r\nv 2 \\\r\n1 0\r\nv 0 .1E+001 0\r\nf 1// 2// \\ \r\n 3/ "
+                 "4#end\r\n"),
              "v 0,0 0,0 0,0\nv 2,0 0 0\nv 2.0, 1.0, 0.0\nv 0,1,0\nf 1 2 3 4\n",
          }) {
         const Fixture square("a.obj", text);

@@ -33,12 +33,13 @@ const std::string kPly =
     "element face 1\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n2 0 0\n0 2 0\n3 0 1 2\n";
 
 TEST_CASE("pbrt: every spelling of a triangle gives the same one") {
-    for (const std::string text : {
+    for (const std::string& text : std::vector<std::string>{
              R"(Shape"trianglemesh""point3 P"[0 0 0 2 0 0 0 2 0]"integer indices"[0 1 2])",
              "Shape \"trianglemesh\" \"  point\tP \" [0 0 0 # ] \"\n +2. .0 -0#\r0e0 20E-1 1e-60]",
              R"(Shape "trianglemesh" "point3 P" 0 0 0 2 0 0 0 2 0 "integer indices" [0.0 1.0 +2])",
-             ("\xEF\xBB\xBFOption \"bool wavefront\" true\r\nShape \"trianglemesh\" \"point3 P\" [0 0 0 2 0 0 0 2 "
-              "0]\x1A"),
+             std::string(
+                 "\xEF\xBB\xBFOption \"bool wavefront\" true\r\nShape \"trianglemesh\" \"point3 P\" [0 0 0 2 0 0 0 2 "
+                 "0]\x1A"),
              R"(Attribute "shape" "point3 P" [0 0 0 2 0 0 0 2 0] "float radius" 2 Shape "trianglemesh" WorldEnd)",
          }) {
         const Fixture file = pbrt_world(text);
