@@ -86,8 +86,12 @@ CameraView PreparedScene::camera(const Camera& camera, std::uint32_t width, std:
 
 bool is_unlit(const SceneTables& tables) {
     const auto lights_scene = [&](const Part& part) {
-        const ColorInput& emission = tables.materials[part.material].emission;
-        return max_of(emission.factor) > 0 && (emission.texture == kNone || tables.info.camera_is_framed == 0);
+        const Material& material = tables.materials[part.material];
+        const float brightest = max_of(material.emission.factor);
+        const bool only_glows = material.model == MaterialModel::MetallicRoughness &&
+                                material.emission.texture != kNone &&
+                                (brightest <= 1 || tables.info.camera_is_framed != 0);
+        return brightest > 0 && !only_glows;
     };
     return std::ranges::none_of(tables.lights, [](const Light& light) { return max_of(light.intensity) > 0; }) &&
            std::ranges::none_of(tables.media, [](const Medium& medium) { return max_of(medium.emission) > 0; }) &&

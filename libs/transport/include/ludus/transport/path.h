@@ -77,8 +77,10 @@ LUDUS_HD inline void scatter(Path& path, const Vec3& origin, const BsdfSample& s
     ++path.depth;
 
     // Ending a path costs more in noise than it saves in time until its throughput has fallen to a third.
+    // The first bounce is certain: under an even sky, it is all the light that a dark surface gets.
     constexpr float kPatience = 3;
-    const float survival = std::min(1.0F, kPatience * max_of(path.throughput) * path.compression);
+    const float strength = kPatience * max_of(path.throughput) * path.compression;
+    const float survival = path.depth == 1 && strength > 0 ? 1 : std::min(1.0F, strength);
     path.alive = u_survival < survival;
     path.throughput *= 1 / survival;
 }

@@ -71,8 +71,7 @@ private:
     SceneView view_;
 };
 
-/// Whether a scene needs a sky that it does not have: it has no light, or it is a model without a camera whose only
-/// light is the glow of its textures.
+/// Whether a scene needs a sky that it does not have: it has no light but for the glow of a glTF model's textures.
 [[nodiscard]] bool is_unlit(const SceneTables& tables);
 
 }  // namespace ludus::transport
