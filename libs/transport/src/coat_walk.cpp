@@ -11,6 +11,7 @@ namespace {
 
 // Every angle uses the same stratified numbers, so their errors are shared and cancel in the table's shape.
 constexpr std::uint32_t kWalks = 2048;
+constexpr std::uint32_t kDescents = 512;
 constexpr float kFaintest = 1e-4F;
 
 /// Both outcomes of meeting the coat's top, with the share of the light that each takes. The walk follows the one that
@@ -36,25 +37,28 @@ Split split_at(const Microfacets& facets, float eta, const Vec3& out, const Vec2
 struct Tally {
     CoatResponse response;
     std::array<Vec3, CoatTable::kOrders> diffused{};
+    float reached_base = 0;
     float glossy_once = 0;   ///< What leaves after one bounce on a glossy base,
     float glossy_twice = 0;  ///< and after two, if the first already sent it within the cone that can leave.
 };
 
 class Walk {
 public:
-    Walk(const CoatLayers& layers, std::uint32_t index, Tally& tally)
+    /// It is one of `count`.
+    Walk(const CoatLayers& layers, std::uint32_t index, std::uint32_t count, Tally& tally)
         : layers_(layers),
           top_(layers.ior == 1 ? Vec2(0) : layers.top_roughness * layers.top_roughness),
           base_(layers.base_roughness * layers.base_roughness),
           sampler_(0, index),
           tally_(tally),
+          share_(1 / static_cast<float>(count)),
           glossy_(layers.glossy_base) {}
 
     void run(float cosine) {
         const auto u = sampler_.next<4>();
         const Split entry = split_at(top_, layers_.ior, direction_at(cosine, u[2]), {u[0], u[1]});
-        tally_.response.reflected += entry.reflected_share / kWalks;
-        tally_.response.entered += entry.refracted_share / kWalks;
+        tally_.response.reflected += entry.reflected_share * share_;
+        tally_.response.entered += entry.refracted_share * share_;
         travel_ = entry.refracted;
         weight_ = Vec3(entry.refracted_share);
         height_ = layers_.thickness;
@@ -84,6 +88,7 @@ private:
     }
 
     void meet_base(const Vec2& u) {
+        if (bounces_ == 0) tally_.reached_base += weight_.x * share_;
         const Vec3 out = -travel_;
         travel_ = layers_.glossy_base ? reflect_about(out, base_.sample(out, u)) : sample_cosine(u);
         if (layers_.glossy_base) weight_ *= travel_.z > 0 ? base_.unshadowed(out, travel_) : 0;
@@ -92,7 +97,7 @@ private:
 
     void meet_top(const Vec2& u) {
         const Split split = split_at(top_, 1 / layers_.ior, flip_side(-travel_), u);
-        const Vec3 leaving = weight_ * (split.refracted_share / kWalks);
+        const Vec3 leaving = weight_ * (split.refracted_share * share_);
         if (!glossy_) tally_.diffused[std::min(bounces_, CoatTable::kOrders - 1)] += leaving;
         if (glossy_ && bounces_ == 1) tally_.glossy_once += leaving.x;
         if (glossy_ && bounces_ == 2) tally_.glossy_twice += leaving.x;
@@ -106,6 +111,7 @@ private:
     Microfacets base_;
     Sampler sampler_;
     Tally& tally_;
+    float share_;
     Vec3 travel_{0};
     Vec3 weight_{0};
     float height_ = 0;
@@ -113,19 +119,36 @@ private:
     bool glossy_;
 };
 
+Tally tally_walks(const CoatLayers& layers, float cosine, std::uint32_t count) {
+    Tally tally;
+    for (std::uint32_t index = 0; index < count; ++index) Walk(layers, index, count, tally).run(cosine);
+    return tally;
+}
+
+/// Under a clear coat, what follows the first bounce on a diffuse base is the same from every angle. So only the
+/// descent is walked, and the rest is taken from `whole`.
+Tally tally_descents(CoatLayers layers, float cosine, const Tally& whole) {
+    layers.max_depth = 1;
+    Tally tally = tally_walks(layers, cosine, kDescents);
+    tally.diffused = whole.diffused;
+    for (Vec3& order : tally.diffused) order *= tally.reached_base / (whole.reached_base + 1e-20F);
+    return tally;
+}
+
 }  // namespace
 
 CoatTable tabulate_coat(const CoatLayers& layers) {
     constexpr float kStep = 1.0F / CoatTable::kCosineSteps;
     constexpr float kGrazing = 0.005F;
+    const bool forgets = !layers.glossy_base && max_of(layers.albedo) == 0;
+    const Tally overhead = forgets ? tally_walks(layers, 1, kWalks) : Tally{};
     CoatTable table;
     float mean_diffused = 0;
     float turned_back = 0;
     for (std::uint32_t i = 0; i <= CoatTable::kCosineSteps; ++i) {
         const float cosine = static_cast<float>(i) * kStep;
-        Tally tally;
-        for (std::uint32_t index = 0; index < kWalks; ++index)
-            Walk(layers, index, tally).run(std::max(cosine, kGrazing));
+        const float from = std::max(cosine, kGrazing);
+        Tally tally = forgets ? tally_descents(layers, from, overhead) : tally_walks(layers, from, kWalks);
 
         // The integral of 2·cos times this entry's share of the linear interpolation.
         float weight = 2 * cosine * kStep;

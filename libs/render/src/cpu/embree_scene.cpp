@@ -14,7 +14,7 @@ namespace {
 
 // Paths for each triangle. Below the first a tree from Morton codes is the quickest way to the picture, and above the
 // second one with spatial splits is.
-constexpr double kFewPaths = 0.25;
+constexpr double kFewPaths = 1;
 constexpr double kManyPaths = 20;
 
 RTCBuildQuality choose_quality(double paths_per_triangle) {
@@ -92,19 +92,21 @@ struct EmbreeScene::Query {
 };
 
 EmbreeScene::EmbreeScene(const transport::PreparedScene& scene, double paths_per_triangle)
-    : scene_(scene), device_(new_embree_device()), root_(nullptr, rtcReleaseScene) {
+    : scene_(scene),
+      quality_(choose_quality(paths_per_triangle)),
+      device_(new_embree_device()),
+      root_(nullptr, rtcReleaseScene) {
     for (const transport::PartData& part : scene.view().parts) traits_ |= part.traits;
-    const RTCBuildQuality quality = choose_quality(paths_per_triangle);
-    root_ = new_scene(quality);
+    root_ = new_scene();
     attach_flattened(root_.get());
-    attach_copies(root_.get(), quality);
+    attach_copies(root_.get());
     rtcCommitScene(root_.get());
     check_embree(device_.get());
 }
 
-EmbreeScene::SceneHandle EmbreeScene::new_scene(RTCBuildQuality quality) const {
+EmbreeScene::SceneHandle EmbreeScene::new_scene() const {
     SceneHandle scene(rtcNewScene(device_.get()), rtcReleaseScene);
-    rtcSetSceneBuildQuality(scene.get(), quality);
+    rtcSetSceneBuildQuality(scene.get(), quality_);
     // Without the robust flag, a ray in a hundred thousand slips between two triangles of a fine mesh.
     const RTCSceneFlags filters =
         may_pass(traits_, true) ? RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS : RTC_SCENE_FLAG_NONE;
@@ -119,6 +121,7 @@ void EmbreeScene::attach_triangles(RTCScene scene, unsigned id, Index part, cons
                                mesh.positions.size());
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh.triangles.data(), 0,
                                sizeof(Triangle), mesh.triangles.size());
+    rtcSetGeometryBuildQuality(geometry, quality_);
     rtcSetGeometryEnableFilterFunctionFromArguments(geometry, may_pass(scene_.view().parts[part].traits, false));
     attach(scene, geometry, id);
 }
@@ -146,11 +149,11 @@ void EmbreeScene::attach_flattened(RTCScene scene) {
     }
 }
 
-void EmbreeScene::attach_copies(RTCScene scene, RTCBuildQuality quality) const {
+void EmbreeScene::attach_copies(RTCScene scene) const {
     const transport::GeometryLayout& layout = scene_.layout();
     std::vector<SceneHandle> prototypes;
     for (const auto& [first_part, part_count] : layout.prototypes) {
-        prototypes.push_back(new_scene(quality));
+        prototypes.push_back(new_scene());
         for (unsigned i = 0; i < part_count; ++i) {
             attach_triangles(prototypes.back().get(), i, first_part + i,
                              scene_.mesh_of(first_part + i).positions.data());

@@ -25,10 +25,10 @@ private:
     using SceneHandle = std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)>;
     struct Query;
 
-    [[nodiscard]] SceneHandle new_scene(RTCBuildQuality quality) const;
+    [[nodiscard]] SceneHandle new_scene() const;
     void attach_triangles(RTCScene scene, unsigned id, Index part, const Vec3* positions) const;
     void attach_flattened(RTCScene scene);
-    void attach_copies(RTCScene scene, RTCBuildQuality quality) const;
+    void attach_copies(RTCScene scene) const;
     [[nodiscard]] transport::TriangleRef identify(unsigned instance, unsigned geometry, unsigned primitive) const;
     template <class Arguments>
     [[nodiscard]] Arguments arguments(Query& query) const;
@@ -36,6 +36,7 @@ private:
     static void filter(const RTCFilterFunctionNArguments* arguments);
 
     const transport::PreparedScene& scene_;
+    RTCBuildQuality quality_;
     std::uint32_t traits_ = 0;  ///< Of all parts together.
     Array<Vec3> placed_positions_;
     EmbreeDevice device_;
