@@ -82,7 +82,7 @@ Result<Project> Project::open(const fs::path& path) {
 }
 
 fs::path Project::main_world() const {
-    const fs::path usual = folder_ / fmt::format("main{}", world::kWorldExtension);
+    fs::path usual = folder_ / fmt::format("main{}", world::kWorldExtension);
     if (std::error_code ignored; exists(usual, ignored)) return usual;
     const std::vector<fs::path> all = worlds();
     return all.size() == 1 ? all.front() : usual;

@@ -59,7 +59,8 @@ Result<Session> Session::open(const fs::path& path) {
         world::Assets assets = world::open_assets(folder, parsed.world);
         for (const auto& [id, asset] : assets) {
             if (!asset) continue;
-            Result<Provenance> provenance = guarded([&] { return read_provenance(world::asset_folder(folder, id)); });
+            const fs::path files = world::asset_folder(folder, id);
+            Result<Provenance> provenance = guarded([&] { return read_provenance(files); });
             if (!provenance)
                 session.damage_.warn(code::kAssetMissing, provenance.error().location, provenance.error().message);
             session.provenance_.emplace(id, std::move(provenance).value_or(Provenance{}));

@@ -71,7 +71,7 @@ ImportRequest to_request(const std::string& name, const world::Source& source) {
 std::string source_name(const std::filesystem::path& entry) {
     std::filesystem::path name = entry.filename();
     if (name.extension() == ".gz" || name.extension() == ".json") name = name.stem();
-    const std::string stem = name.stem();
+    std::string stem = name.stem();
     const std::string folder = entry.parent_path().filename();
     const bool is_vague = stem.empty() || stem == "scene" || stem.starts_with("scene-v");
     if (!is_vague) return stem;

@@ -1,6 +1,6 @@
-#include <algorithm>
-
 #include "ludus/project/session.h"
+
+#include <algorithm>
 
 #include <catch2/catch_test_macros.hpp>
 #include <fmt/format.h>

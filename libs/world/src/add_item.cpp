@@ -47,8 +47,8 @@ Site find_site(const Assembly& scene) {
     const SceneInfo& info = scene.tables().info;
     const Camera& view = scene.tables().cameras[info.camera];
     const DVec3 ahead = unit_or_zero(view.target - view.eye);
-    const double depth = info.camera_is_framed != 0 ? kInfinity : distance_to_surface(scene, view.eye, ahead) / 2;
-    if (std::isinf(depth)) return site_around(info.bounds);
+    const double depth = info.camera_is_framed != 0 ? kNoSurface : distance_to_surface(scene, view.eye, ahead) / 2;
+    if (depth == kNoSurface) return site_around(info.bounds);
 
     const DVec3 up(0, 1, 0);
     const DVec3 spot = view.eye + ahead * depth;
@@ -67,44 +67,53 @@ Vec3 sun_direction(const SceneTables& tables, const Camera& view) {
     return round(direction * 100.0) / 100.0 + 0.0;
 }
 
+/// Of a light, or of a shape's material.
+Settings first_settings(ItemKind kind, const SceneTables& tables, const Site& site) {
+    const Camera& view = tables.cameras[tables.info.camera];
+    const double lux = kWhiteLux / view.exposure;
+    const double candela = lux * site.reach * site.reach;
+    const auto grey = [](double value) { return Vec3(static_cast<float>(rounded(value))); };
+    switch (kind) {
+        case ItemKind::Box: return {};
+        case ItemKind::Panel: return {{"base_color", Vec3(0)}, {"emission", grey(candela / (site.size * site.size))}};
+        case ItemKind::Sun: return {{"direction", sun_direction(tables, view)}, {"intensity", grey(lux)}};
+        case ItemKind::Sky: return {{"intensity", grey(lux / kWhiteLux / 2)}};
+        default: return {{"intensity", grey(candela)}};
+    }
+}
+
+Transform first_transform(ItemKind kind, const Site& site) {
+    if (kind == ItemKind::Sun || kind == ItemKind::Sky) return {};
+    const DVec3 place = kind == ItemKind::Box ? site.box : site.lamp;
+    return {.translation = {rounded(place.x, site.size), rounded(place.y, site.size), rounded(place.z, site.size)},
+            .scale = DVec3(is_shape(kind) ? site.size : 1)};
+}
+
 }  // namespace
 
 Result<ItemId> add_item(Document& document, ItemKind kind) {
     return guarded([&] {
         if (kind == ItemKind::Scene) refuse("a scene is added by importing it");
-        const SceneTables& tables = document.scene().tables();
-        const Camera& view = tables.cameras[tables.info.camera];
         const Site site = find_site(document.scene());
-        const double lux = kWhiteLux / view.exposure;
-        const double candela = lux * site.reach * site.reach;
-        const auto grey = [](double value) { return Vec3(static_cast<float>(rounded(value))); };
-
-        Item item{.kind = kind, .name = std::string(to_string(kind))};
-        if (kind != ItemKind::Sun && kind != ItemKind::Sky) {
-            const DVec3 place = kind == ItemKind::Box ? site.box : site.lamp;
-            for (int axis = 0; axis < 3; ++axis) item.transform.translation[axis] = rounded(place[axis], site.size);
-        }
-        Settings settings;
-        if (kind == ItemKind::Panel)
-            settings = {{"base_color", Vec3(0)}, {"emission", grey(candela / (site.size * site.size))}};
-        if (kind == ItemKind::Sun) settings = {{"direction", sun_direction(tables, view)}, {"intensity", grey(lux)}};
-        if (kind == ItemKind::Sky) settings = {{"intensity", grey(lux / kWhiteLux / 2)}};
-        if (kind == ItemKind::Point || kind == ItemKind::Spot) settings = {{"intensity", grey(candela)}};
-        for (const auto& [name, value] : settings)
+        Item item{.kind = kind, .name = std::string(to_string(kind)), .transform = first_transform(kind, site)};
+        Settings settings = first_settings(kind, document.scene().tables(), site);
+        // A scene of absurd size could give values that a World's file does not hold.
+        require(transform_fault(item.transform));
+        for (const auto& [name, value] : settings) {
             require(is_light(kind) ? light_fault(name, value) : material_fault(name, value));
+        }
 
         std::vector<Change> changes;
         if (is_shape(kind)) {
             const MaterialId material = free_material(document.world(), item.name);
             item.uses = material.key;
-            item.transform.scale = DVec3(site.size);
+
             changes.emplace_back(
                 Put<MaterialId, MaterialEdit>{material, MaterialEdit{.settings = std::move(settings)}});
         } else {
             changes.emplace_back(
                 Put<LightId, LightEdit>{{document.world().next_item, {}}, LightEdit{std::move(settings)}});
         }
-        require(transform_fault(item.transform));
         return add(document, fmt::format("Add a {}", to_string(kind)), std::move(item), std::move(changes));
     });
 }

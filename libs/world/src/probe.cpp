@@ -21,14 +21,14 @@ double distance_to(const Ray& ray, const DVec3& a, const DVec3& b, const DVec3& 
     const DVec3 p = cross(ray.direction, c - a);
     const DVec3 q = cross(ray.origin - a, b - a);
     const DVec3 tuv = DVec3(dot(c - a, q), dot(ray.origin - a, p), dot(ray.direction, q)) / dot(b - a, p);
-    return tuv.x > 0 && tuv.y >= 0 && tuv.z >= 0 && tuv.y + tuv.z <= 1 ? tuv.x : kInfinity;
+    return tuv.x > 0 && tuv.y >= 0 && tuv.z >= 0 && tuv.y + tuv.z <= 1 ? tuv.x : kNoSurface;
 }
 
 }  // namespace
 
 double distance_to_surface(const Assembly& scene, const DVec3& origin, const DVec3& direction) {
     const SceneTables& tables = scene.tables();
-    double nearest = kInfinity;
+    double nearest = kNoSurface;
     for (const Placement& placement : tables.placements) {
         const DMat3 to_local = inverse(DMat3(placement.to_world));
         const Ray ray{to_local * (origin - placement.to_world[3]), to_local * direction};

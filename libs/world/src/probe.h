@@ -4,7 +4,9 @@
 
 namespace ludus::world {
 
-/// How far a ray of unit direction goes before it meets a triangle, or infinity. It builds no tree, and tries each
+inline constexpr double kNoSurface = std::numeric_limits<double>::infinity();
+
+/// How far a ray of unit direction goes before it meets a triangle, or kNoSurface. It builds no tree, and tries each
 /// triangle of the meshes whose bounds the ray meets, so it is for a few rays only.
 [[nodiscard]] double distance_to_surface(const Assembly& scene, const DVec3& origin, const DVec3& direction);
 

@@ -170,18 +170,18 @@ void edit_at_random(Document& document, std::mt19937& random) {
     const LightId light = scene.light_id(below(tables.lights.size()));
     const double x = below(1000) / 7.0;
     switch (below(12)) {
-        case 0: return (void)unwrap(add_item(document, kItemKinds[1 + below(6)]));
-        case 1: return (void)unwrap(duplicate(document, node.item));
+        case 0: unwrap(add_item(document, kItemKinds[1 + below(6)])); break;
+        case 1: unwrap(duplicate(document, node.item)); break;
         case 2:
-        case 3: return unwrap(remove(document, node.item));
-        case 4: return unwrap(set_transform(document, node, {{x, 1, 2}, {x, 3, x}, {1, -2, 1}}));
-        case 5: return unwrap(set_hidden(document, node, below(2) == 0));
-        case 6: return unwrap(rename(document, node, std::string(1 + below(9), 'n')));
-        case 7: return unwrap(set_parameter(document, material, "emission", Vec3(DVec3(x))));
-        case 8: return unwrap(map_material(document, material, other));
-        case 9: return unwrap(set_parameter(document, light, "intensity", Vec3(DVec3(x))));
-        case 10: return unwrap(set_model(document, material, assignable_models()[below(10)]));
-        default: return unwrap(set_view(document, Camera{.eye = {x, 1, 1}, .exposure = 0.3F}));
+        case 3: unwrap(remove(document, node.item)); break;
+        case 4: unwrap(set_transform(document, node, {{x, 1, 2}, {x, 3, x}, {1, -2, 1}})); break;
+        case 5: unwrap(set_hidden(document, node, below(2) == 0)); break;
+        case 6: unwrap(rename(document, node, std::string(1 + below(9), 'n'))); break;
+        case 7: unwrap(set_parameter(document, material, "emission", Vec3(DVec3(x)))); break;
+        case 8: unwrap(map_material(document, material, other)); break;
+        case 9: unwrap(set_parameter(document, light, "intensity", Vec3(DVec3(x)))); break;
+        case 10: unwrap(set_model(document, material, assignable_models()[below(10)])); break;
+        default: unwrap(set_view(document, Camera{.eye = {x, 1, 1}, .exposure = 0.3F})); break;
     }
 }
 
@@ -284,7 +284,7 @@ TEST_CASE("an entry that cannot be understood is named and kept, and the rest op
         std::uint64_t line;
     };
     for (const Case& test :
-         {Case{"\"sun\", \"name\"", "\"moon\", \"name\"", "items[2].kind: must be one of scene, box", 11},
+         {Case{R"("sun", "name")", R"("moon", "name")", "items[2].kind: must be one of scene, box", 11},
           Case{"\"hidden\"", "\"hiden\"", "items[2].hiden: is unknown", 11},
           Case{"\"id\": 2", "\"id\": 1", "items[1]: repeats", 10}, Case{"[2, 2, 2]", "[2, 0, 2]", "must not be 0", 10},
           Case{"0.1},", "7},", "roughness must be from 0 to 1", 20}, Case{"0123456789abcdef0", "../", "hexadecimal", 6},
@@ -301,7 +301,7 @@ TEST_CASE("an entry that cannot be understood is named and kept, and the rest op
     std::string junk;
     for (int i = 0; i < 500; ++i) junk += R"({"item": 1, "colour": 2},)";
     const ParsedWorld noisy =
-        parsed(replaced(std::string(kWorld), "\"lights\": [", "\"physics\": [1], \"lights\": [" + junk));
+        parsed(replaced(std::string(kWorld), "\"lights\": [", R"("physics": [1], "lights": [)" + junk));
     CHECK((noisy.damage.count(code::kWorldDamaged) == 501 && entry_count(noisy.world) == 9));
     CHECK(parsed(format_world(noisy.world, "/game")).world.unread.size() == 501);
 }

@@ -109,7 +109,7 @@ std::string format_world(const World& world, const std::filesystem::path& projec
     EntryWriter writer(json, project);
     const auto list = [&](std::string_view section, const auto& entries) {
         json.key(section).array([&] {
-            for (const auto& [key, value] : entries) json.object([&] { writer.write(key, value); }, kOneLine);
+            for (const auto& entry : entries) json.object([&] { writer.write(entry.first, entry.second); }, kOneLine);
             for (const UnreadEntry& entry : world.unread) {
                 if (entry.section == section) json.raw(entry.json);
             }
