@@ -15,13 +15,9 @@ struct Reader {
 
 const std::initializer_list<Reader> kReaders = {
     {SceneFormat::Pbrt, "pbrt", read_pbrt},
-
     {SceneFormat::Gltf, "gltf", read_gltf},
-
     {SceneFormat::Obj, "obj", read_obj},
-
     {SceneFormat::Ply, "ply", read_ply},
-
     {SceneFormat::Luscene, "luscene", read_luscene},
 };
 

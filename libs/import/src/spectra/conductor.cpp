@@ -14,6 +14,8 @@ constexpr std::array<double, 5> kObliqueCosines{0.8, 0.6, 0.4, 0.25, 0.1};
 constexpr double kLeastReflectance = 1e-4;
 constexpr double kMostReflectance = 0.9999;
 constexpr double kLeastEta = 1e-5;
+// Above any real material's. A perfect mirror would otherwise fit as well with an index of thousands.
+constexpr double kMostEta = 8;
 
 /// Fresnel's reflectance for unpolarised light.
 double reflectance(double eta, double k, double cosine) {
@@ -42,7 +44,8 @@ double best_eta(double normal, const std::array<double, kObliqueCosines.size()>&
     for (int round = 0; round < kRounds; ++round, reach *= 2.0 / kSteps) {
         const double centre = best;
         for (int step = 0; step <= kSteps; ++step) {
-            const double log_eta = std::clamp(centre + reach * (2.0 * step / kSteps - 1), -bound, bound);
+            const double log_eta =
+                std::clamp(centre + reach * (2.0 * step / kSteps - 1), -bound, std::min(bound, std::log(kMostEta)));
             const double eta = std::exp(log_eta);
             double error = 0;
             for (std::size_t i = 0; i < oblique.size(); ++i) {
