@@ -144,15 +144,6 @@ TEST_CASE("smooth normals weigh faces by area, also across a seam") {
     CHECK(creased.normals[0] == kUp);
 
     seamed.uv0 = {{0, 0}, {1, 0}, {0, 1}, {2, 0}, {3, 0}, {2, 1}};
-    // Keys decide where there are any, and outlast the removal of an unused vertex.
-    ir::Mesh keyed = seamed;
-    keyed.smoothing_keys = {0, 1, 2, 1, 3, 4, 0};
-    keyed.positions.emplace_back(0);
-    keyed.uv0.emplace_back(0);
-    prepare(keyed);
-    CHECK(keyed.normals[0] == kUp);
-    CHECK(near(keyed.normals[1], ridge));
-
     prepare(seamed);
     CHECK(near(seamed.normals[0], ridge));
     CHECK(seamed.normals[4] == seamed.normals[0]);

@@ -32,11 +32,9 @@ std::size_t merge_vertices(ir::Mesh& mesh, Array<Index> targets) {
     }
 
     std::vector<std::function<void()>> moves;
-    const auto plan_move = [&](auto& values) {
+    ir::for_each_attribute(mesh, [&](auto& values) {
         if (!values.empty()) moves.emplace_back([&] { keep_vertices(values, targets); });
-    };
-    ir::for_each_attribute(mesh, plan_move);
-    plan_move(mesh.smoothing_keys);
+    });
     const std::size_t grain = targets.size() > kMeshGrain ? 1 : moves.size();
     parallel_ranges(moves.size(), grain, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) moves[i]();

@@ -38,7 +38,7 @@ public:
     // Adding −0 changes no float, and adding 0 changes only −0.
     explicit Records(const VertexKey& key) : key_(key), zero_(key.ignores_sign_of_zero ? 0.0F : -0.0F) {}
 
-    [[nodiscard]] std::size_t size() const { return std::max(key_.attributes.positions.size(), key_.labels.size()); }
+    [[nodiscard]] std::size_t size() const { return key_.attributes.positions.size(); }
 
     void hash(std::size_t first, std::span<std::uint64_t> hashes) const {
         std::ranges::fill(hashes, 0);
@@ -76,14 +76,10 @@ private:
 
     template <class Visit>
     void for_each_array(const Visit& visit) const {
-        const auto unless_empty = [&](const auto values) {
+        ir::for_each_attribute(key_.attributes, [&](const auto values) {
             if (!values.empty()) visit(values);
-        };
-        ir::for_each_attribute(key_.attributes, unless_empty);
-        unless_empty(key_.labels);
+        });
     }
-
-    [[nodiscard]] static Bits bits(std::uint64_t label) { return {label, 0}; }
 
     template <int Size>
     [[nodiscard]] Bits bits(const glm::vec<Size, float>& value) const {

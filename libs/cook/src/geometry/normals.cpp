@@ -39,7 +39,6 @@ Array<Vec3> sum_face_normals(const ir::Mesh& mesh) {
 
 // For each vertex, the first that it shares its normal with. Empty if none shares.
 Array<Index> find_seams(const ir::Mesh& mesh) {
-    if (!mesh.smoothing_keys.empty()) return find_duplicates({.labels = mesh.smoothing_keys});
     if (mesh.uv0.empty() && mesh.uv1.empty() && mesh.colors.empty()) return {};
     Array<Index> firsts = find_duplicates({.attributes = {.positions = mesh.positions}, .ignores_sign_of_zero = true});
     if (firsts.empty()) return firsts;
@@ -85,7 +84,6 @@ void generate_smooth_normals(ir::Mesh& mesh) {
     });
     if (cancelled > 0) take_first_faces(mesh, normals);
     mesh.normals = std::move(normals);
-    mesh.smoothing_keys = Array<std::uint64_t>();
 }
 
 }  // namespace

@@ -91,7 +91,6 @@ std::size_t merge_vertices(ir::Mesh& mesh, Array<Index> targets);
 /// What makes vertices equal: the bytes of all the arrays that are not empty.
 struct VertexKey {
     MeshView attributes;
-    std::span<const std::uint64_t> labels;
     bool ignores_sign_of_zero = false;
 };
 

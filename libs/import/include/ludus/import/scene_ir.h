@@ -30,10 +30,8 @@ struct Mesh {
     Array<Vec2> uv1;
     Array<Vec4> colors;
     AnalyticShape shape;
+    /// If Smooth, vertices at one position share a normal if only texture coordinates or colours keep them apart.
     Shading shading = Shading::Flat;
-    /// Empty, or one for each vertex of a Smooth mesh: those with equal keys share a generated normal. Without keys,
-    /// vertices at one position do, if only texture coordinates or colours keep them apart.
-    Array<std::uint64_t> smoothing_keys;
     /// If not 0, the w of generated tangents. pbrt's frames ignore whether the texture is mirrored.
     float bitangent_sign = 0;
 
