@@ -1,14 +1,18 @@
 #include "ludus/core/array.h"
 
+#include <cstdint>
 #include <new>
 
 #include <sys/mman.h>
 
+#include "ludus/core/huge_pages.h"
+
 namespace ludus {
 namespace {
 
-// Two huge pages: below this, a mapping's system calls and rounding cost more than its faults save.
-constexpr std::size_t kMappedBytes = std::size_t{4} << 20U;
+constexpr std::size_t kHugePage = std::size_t{2} << 20U;
+// Below this, a mapping's system calls and rounding cost more than its faults save.
+constexpr std::size_t kMappedBytes = 2 * kHugePage;
 
 }  // namespace
 
@@ -26,6 +30,12 @@ void free_bulk(void* memory, std::size_t bytes) noexcept {
     } else {
         munmap(memory, bytes);
     }
+}
+
+void prefer_huge_pages(void* memory, std::size_t bytes) {
+    if (bytes < kMappedBytes) return;
+    const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(memory) % kHugePage;
+    madvise(static_cast<std::byte*>(memory) + skipped, (bytes - skipped) / kHugePage * kHugePage, MADV_HUGEPAGE);
 }
 
 }  // namespace ludus

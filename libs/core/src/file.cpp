@@ -43,6 +43,16 @@ std::filesystem::path temporary_beside(const std::filesystem::path& path) {
     return folder_of(path) / fmt::format(".ludus-{}-{}.tmp", getpid(), serial++);
 }
 
+void write_at(const Descriptor& file, const std::filesystem::path& path, std::uint64_t offset, ByteSpan bytes) {
+    while (!bytes.empty()) {
+        const ssize_t count = pwrite(file.get(), bytes.data(), bytes.size(), static_cast<off_t>(offset));
+        if (count < 0 && errno == EINTR) continue;
+        if (count < 0) fail_to_write(path);
+        offset += static_cast<std::uint64_t>(count);
+        bytes = bytes.subspan(static_cast<std::size_t>(count));
+    }
+}
+
 }  // namespace
 
 Descriptor::~Descriptor() {
@@ -117,17 +127,17 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::write(std::uint64_t offset, ByteSpan bytes) const {
-    while (!bytes.empty()) {
-        const ssize_t count = pwrite(descriptor_.get(), bytes.data(), bytes.size(), static_cast<off_t>(offset));
-        if (count < 0 && errno == EINTR) continue;
-        if (count < 0) fail_to_write(path_);
-        offset += static_cast<std::uint64_t>(count);
-        bytes = bytes.subspan(static_cast<std::size_t>(count));
+    // ext4 otherwise reserves space block by block, which is a quarter of a large write's time. Files in memory, which
+    // alone have seals, gain nothing. If there is no space, the write says so.
+    constexpr std::size_t kLargeWrite = std::size_t{256} << 10U;
+    if (bytes.size() >= kLargeWrite && fcntl(descriptor_.get(), F_GET_SEALS) < 0) {
+        fallocate(descriptor_.get(), FALLOC_FL_KEEP_SIZE, static_cast<off_t>(offset), static_cast<off_t>(bytes.size()));
     }
+    write_at(descriptor_, path_, offset, bytes);
 }
 
 void OutputFile::append(ByteSpan bytes) {
-    write(appended_, bytes);
+    write_at(descriptor_, path_, appended_, bytes);
     appended_ += bytes.size();
 }
 

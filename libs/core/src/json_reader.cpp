@@ -9,6 +9,7 @@
 #include <simdjson.h>
 
 #include "json_locator.h"
+#include "ludus/core/huge_pages.h"
 #include "ludus/core/result.h"
 
 namespace ludus {
@@ -110,6 +111,24 @@ void refuse_conflicts(const JsonTree& tree, dom::element element, std::vector<Js
     }
 }
 
+simdjson::padded_string padded_copy(std::string_view text) {
+    simdjson::padded_string copy(text.size());
+    if (copy.data() == nullptr) throw std::bad_alloc();
+    prefer_huge_pages(copy.data(), copy.size());
+    std::ranges::copy(text, copy.data());
+    return copy;
+}
+
+// Left to the parser, faults on small pages take longer than the parsing. Each buffer has at least one element for
+// each byte of the text. A failure here comes again, and is reported, when the parser allocates.
+void allocate_buffers(dom::parser& parser, JsonTree& tree) {
+    const std::size_t size = std::max(tree.text.size(), dom::MINIMAL_DOCUMENT_CAPACITY);
+    if (parser.allocate(size) != simdjson::SUCCESS || tree.document.allocate(size) != simdjson::SUCCESS) return;
+    prefer_huge_pages(parser.implementation->structural_indexes.get(), size * sizeof(std::uint32_t));
+    prefer_huge_pages(tree.document.tape.get(), size * sizeof(std::uint64_t));
+    prefer_huge_pages(tree.document.string_buf.get(), size);
+}
+
 template <class T>
 void read_numbers(JsonValue value, const JsonTree& tree, std::span<T> out, T (JsonValue::*read)() const) {
     if (value.type() != JsonType::Array || value.size() != out.size()) {
@@ -125,8 +144,9 @@ JsonDocument::JsonDocument(std::string_view text, std::string file) : tree_(std:
     constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
     if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
     tree_->file = std::move(file);
-    tree_->text = simdjson::padded_string(text);
+    tree_->text = padded_copy(text);
     dom::parser parser;
+    allocate_buffers(parser, *tree_);
     // Programs that print floats in full write whole numbers beyond 64 bits.
     parser.number_as_string(true);
     const simdjson::error_code error = parser.parse_into_document(tree_->document, tree_->text).error();
@@ -199,7 +219,7 @@ std::size_t JsonValue::size() const {
 std::vector<JsonValue> JsonValue::elements() const {
     const auto array = JsonTree::as<dom::array>(*this, "must be an array");
     std::vector<JsonValue> result;
-    result.reserve(array.size());
+    reserve_table(result, array.size());
     for (const dom::element item : array) result.push_back(tree_->wrap(item));
     return result;
 }

@@ -5,6 +5,8 @@
 
 #include <glm/gtc/quaternion.hpp>
 
+#include "ludus/core/huge_pages.h"
+
 namespace ludus::gltf {
 namespace {
 
@@ -80,6 +82,12 @@ bool is_finite(const Affine& transform) {
     return std::isfinite(sum.x + sum.y + sum.z);
 }
 
+Affine Hierarchy::to_world(Index node) const {
+    if (rows[node].world != kNone) return worlds[rows[node].world];
+    const Node& leaf = scene.nodes[rows[node].in_scene];
+    return leaf.parent == kNone ? leaf.to_parent : chain(worlds[rows[shown[leaf.parent]].world], leaf.to_parent);
+}
+
 Hierarchy read_hierarchy(const Document& document, const OptionalJson& chosen) {
     const Table& nodes = document.nodes;
     const std::vector<Index> parents = find_parents(nodes);
@@ -87,22 +95,28 @@ Hierarchy read_hierarchy(const Document& document, const OptionalJson& chosen) {
     std::vector<bool> listed(nodes.size(), !chosen);
     for (const JsonValue root : list(chosen, "nodes")) listed[roots.emplace_back(nodes.index(root))] = true;
 
-    Hierarchy hierarchy{.to_world = std::vector<Affine>(nodes.size())};
-    std::vector<Index> in_scene(nodes.size(), kNone);
-    document.job.scene.nodes.reserve(nodes.size());
+    std::vector<bool> has_children(nodes.size());
+    for (const Index parent : parents) {
+        if (parent != kNone) has_children[parent] = true;
+    }
+
+    Hierarchy hierarchy{document.job.scene, std::vector<Hierarchy::Rows>(nodes.size())};
+    reserve_table(document.job.scene.nodes, nodes.size());
     for (const Index node : depth_first(nodes, parents, roots)) {
         const Affine local = local_transform(nodes[node], document);
         const bool is_root = parents[node] == kNone;
-        const Affine& world = hierarchy.to_world[node] =
-            is_root ? local : chain(hierarchy.to_world[parents[node]], local);
+        const Affine world = is_root ? local : chain(hierarchy.to_world(parents[node]), local);
         if (!is_finite(world)) nodes[node].refuse("has a transform that is not finite");
-        const Index parent = is_root ? kNone : in_scene[parents[node]];
-        if (parent == kNone && !listed[node]) continue;
+        const Index parent = is_root ? kNone : hierarchy.rows[parents[node]].in_scene;
+        const bool is_shown = parent != kNone || listed[node];
+        if (has_children[node] || !is_shown) hierarchy.rows[node].world = ir::append(hierarchy.worlds, world);
+        if (!is_shown) continue;
         hierarchy.shown.push_back(node);
-        in_scene[node] = ir::append(document.job.scene.nodes, {.to_parent = parent == kNone ? world : local,
-                                                               .name = document.name_of(nodes[node]),
-                                                               .extras = document.extras_of(nodes[node]),
-                                                               .parent = parent});
+        hierarchy.rows[node].in_scene =
+            ir::append(document.job.scene.nodes, {.to_parent = parent == kNone ? world : local,
+                                                  .name = document.name_of(nodes[node]),
+                                                  .extras = document.extras_of(nodes[node]),
+                                                  .parent = parent});
     }
     return hierarchy;
 }

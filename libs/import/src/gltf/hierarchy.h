@@ -5,8 +5,21 @@
 namespace ludus::gltf {
 
 struct Hierarchy {
-    std::vector<Affine> to_world;  ///< Of each of the document's nodes: a joint may lie outside the scene.
-    std::vector<Index> shown;      ///< For each of the scene's nodes, the document's.
+    /// Where a node of the document is kept.
+    struct Rows {
+        Index in_scene = kNone;
+        /// In `worlds`. A leaf of the scene has none, since most nodes of a large file are such, and its transform
+        /// follows from its parent's.
+        Index world = kNone;
+    };
+
+    const ir::Scene& scene;
+    std::vector<Rows> rows;
+    std::vector<Affine> worlds;
+    std::vector<Index> shown;  ///< For each of the scene's nodes, the document's.
+
+    /// Of any of the document's nodes: a joint may lie outside the scene.
+    [[nodiscard]] Affine to_world(Index node) const;
 };
 
 /// Adds the nodes of `chosen`, or without one all nodes, to the scene, depth first. Refuses nodes that form no forest.

@@ -46,7 +46,7 @@ const Meshes::Skin& Meshes::skin(Index index) {
         const JsonValue description = document_.skins[index];
         std::vector<Affine> joints;
         for (const JsonValue joint : description.at("joints").elements()) {
-            joints.push_back(hierarchy_.to_world[document_.nodes.index(joint)]);
+            joints.push_back(hierarchy_.to_world(document_.nodes.index(joint)));
         }
         if (joints.empty()) description.refuse("has no joints");
         const DVec3 origin = joints.front()[3];

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "gltf/lights_and_cameras.h"
+#include "ludus/core/huge_pages.h"
 
 namespace ludus::gltf {
 namespace {
@@ -158,11 +159,11 @@ void place_nodes(Document& document, Buffers& buffers, const Hierarchy& hierarch
         placer.place_all_meshes();
         return;
     }
-    document.job.scene.placements.reserve(hierarchy.shown.size());
+    reserve_table(document.job.scene.placements, hierarchy.shown.size());
     for (Index i = 0; i < hierarchy.shown.size(); ++i) {
         if (i % kNodesPerPoll == 0) document.job.progress.advance(0);
         const Index node = hierarchy.shown[i];
-        placer.place(document.nodes[node], hierarchy.to_world[node], i);
+        placer.place(document.nodes[node], hierarchy.to_world(node), i);
     }
     placer.report_unused();
 }

@@ -152,9 +152,13 @@ Geometry build_meshes(Model& model, const std::string& file, Diagnostics& log, P
     constexpr int kSteps = 5;
     const std::size_t count = model.meshes.size();
     progress.begin("building meshes", kSteps);
+    // A task takes a run of meshes: a small file then starts no thread, and threads seldom share a cache line.
+    const std::size_t meshes_per_task = 1 + count * kVerticesPerTask / (1 + model.welder.vertices.size());
     // One attribute at a time for all meshes, so that at most one is in memory twice.
     const auto for_each_mesh = [&](const std::function<void(std::size_t)>& step) {
-        parallel_for(count, step);
+        parallel_ranges(count, meshes_per_task, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) step(i);
+        });
         progress.advance(1);
     };
 

@@ -65,7 +65,9 @@ void stream_blocks(const Source& text, Progress& progress, const std::function<v
         consume(spanning_block);
     };
 
-    std::vector<Piece> pieces(std::min(2 * thread_count(), kMostPiecesInFlight));
+    // Even asking for the number of threads starts TBB, which takes longer than parsing a small file.
+    const bool is_one_piece = text.size() <= kDigestBlockBytes;
+    std::vector<Piece> pieces(is_one_piece ? 1 : std::min(2 * thread_count(), kMostPiecesInFlight));
     const auto piece_at = [&](std::uint64_t offset) -> Piece& {
         return pieces[offset / kDigestBlockBytes % pieces.size()];
     };
@@ -89,10 +91,14 @@ void stream_blocks(const Source& text, Progress& progress, const std::function<v
     };
 
     progress.begin("reading", text.size());
-    tbb::parallel_pipeline(pieces.size(),
-                           tbb::make_filter<void, std::uint64_t>(tbb::filter_mode::serial_in_order, cut) &
-                               tbb::make_filter<std::uint64_t, std::uint64_t>(tbb::filter_mode::parallel, parse) &
-                               tbb::make_filter<std::uint64_t, void>(tbb::filter_mode::serial_in_order, hand_over));
+    if (is_one_piece) {
+        if (text.size() > 0) hand_over(parse(0));
+    } else {
+        tbb::parallel_pipeline(pieces.size(),
+                               tbb::make_filter<void, std::uint64_t>(tbb::filter_mode::serial_in_order, cut) &
+                                   tbb::make_filter<std::uint64_t, std::uint64_t>(tbb::filter_mode::parallel, parse) &
+                                   tbb::make_filter<std::uint64_t, void>(tbb::filter_mode::serial_in_order, hand_over));
+    }
     spanning += '\n';
     consume_spanning();
 }

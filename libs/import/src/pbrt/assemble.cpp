@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "ludus/core/huge_pages.h"
 #include "ludus/core/parallel.h"
 #include "pbrt/transforms.h"
 #include "reader.h"
@@ -53,7 +54,7 @@ public:
         if (count > kMaxPlacements) {
             fail(code::kLimitExceeded, {job_.files.entry()->name()}, "the scene has over 2^27 placements");
         }
-        job_.scene.placements.reserve(count);
+        reserve_table(job_.scene.placements, count);
         for_each_run([&](std::span<const Placement> run, const Affine& transform) { place(run, transform); });
         make_variants();
     }
