@@ -75,10 +75,12 @@ const Codec& codec_of(ByteSpan file, const std::string& name) {
 
 }  // namespace
 
-Result<ImageShape> probe_image(ByteSpan file, const std::string& name) {
+Result<ImageShape> probe_image(ByteSpan file, const std::string& name) { return probe_image(file, file.size(), name); }
+
+Result<ImageShape> probe_image(ByteSpan head, std::uint64_t file_size, const std::string& name) {
     return guarded([&] {
-        const Codec& codec = codec_of(file, name);
-        return codec.probe({file, name, codec.format});
+        const Codec& codec = codec_of(head, name);
+        return codec.probe({head, name, codec.format, file_size - head.size()});
     });
 }
 

@@ -33,8 +33,8 @@ ImageShape ImageFile::checked_shape(std::int64_t width, std::int64_t height, Pix
 }
 
 void ImageFile::require_bytes(const ImageShape& shape, std::uint64_t least_bytes) const {
-    if (bytes.size() >= least_bytes) return;
-    malformed(fmt::format("the file is truncated, as {} bytes cannot hold {} x {} pixels", bytes.size(), shape.width,
+    if (size() >= least_bytes) return;
+    malformed(fmt::format("the file is truncated, as {} bytes cannot hold {} x {} pixels", size(), shape.width,
                           shape.height));
 }
 

@@ -16,7 +16,10 @@ namespace ludus {
 struct ImageFile {
     ByteSpan bytes;
     std::string_view name;
-    std::string_view format;  ///< "PNG" and so on, for messages.
+    std::string_view format;   ///< "PNG" and so on, for messages.
+    std::uint64_t unread = 0;  ///< How many bytes of the file follow `bytes`. Only a probe does without them.
+
+    [[nodiscard]] std::uint64_t size() const { return bytes.size() + unread; }
 
     [[noreturn]] void malformed(std::string_view cause) const;
     [[noreturn]] void truncated() const;

@@ -30,7 +30,8 @@ Pfm parse(const ImageFile& file) {
     const std::size_t line_end = rest.find_first_not_of(" \t\r");
     const bool is_long = line_end < rest.size() && rest[line_end] == '\n' && rest.size() - line_end > pfm.shape.bytes();
     reader.take(is_long ? line_end + 1 : 1);
-    pfm.rows = reader.take(pfm.shape.bytes());
+    if (reader.rest().size() + file.unread < pfm.shape.bytes()) file.truncated();
+    pfm.rows = reader.rest();
     return pfm;
 }
 

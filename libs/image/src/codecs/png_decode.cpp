@@ -120,7 +120,8 @@ Png parse(const ImageFile& file) {
     Png png;
     read_header(file, read_chunk(file, reader), png);
     // What follows the last data chunk is not needed, so a file may lack its end.
-    while (png.data.empty() || (reader.rest().size() >= 8 && as_text(reader.rest()).substr(4, 4) == "IDAT")) {
+    const auto at_data = [&] { return reader.rest().size() >= 8 && as_text(reader.rest()).substr(4, 4) == "IDAT"; };
+    while (at_data() ? file.unread == 0 : png.data.empty()) {
         const Chunk chunk = read_chunk(file, reader);
         if (chunk.type == "PLTE") png.palette = chunk.content;
         if (chunk.type == "tRNS") png.transparency = chunk.content;

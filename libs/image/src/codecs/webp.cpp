@@ -8,7 +8,8 @@ ImageShape probe_webp(const ImageFile& file) {
     // A flat image of any size fits in a few bytes, so only the container's own length can be checked.
     ByteReader container(file);
     container.take(4);
-    container.take(container.integer<std::uint32_t>(std::endian::little));
+    const auto length = container.integer<std::uint32_t>(std::endian::little);
+    if (length > container.rest().size() + file.unread) file.truncated();
 
     WebPBitstreamFeatures features{};
     if (WebPGetFeatures(octets(file.bytes), file.bytes.size(), &features) != VP8_STATUS_OK) {
