@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "ludus/cook/cook.h"
+#include "ludus/cook/batch.h"
 #include "ludus/cook/preview.h"
 
 namespace ludus::app {
@@ -15,6 +15,14 @@ struct ImportCommand {
     CookOptions options;
     std::optional<PreviewOptions> preview;
     bool dry_run = false;
+    Recook recook = Recook::IfChanged;
+    std::filesystem::path depfile;
+};
+
+struct BatchCommand {
+    std::filesystem::path tree;
+    std::filesystem::path out;
+    BatchOptions options;
 };
 
 struct InspectCommand {
@@ -28,6 +36,7 @@ struct ExportCommand {
 };
 
 [[nodiscard]] int run(const ImportCommand& command);
+[[nodiscard]] int run(const BatchCommand& command);
 [[nodiscard]] int run(const InspectCommand& command);
 [[nodiscard]] int run(const ExportCommand& command);
 

@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "ludus/app/command_line.h"
 #include "ludus/app/threads.h"
+#include "ludus/app/vector_option.h"
 #include "preview_options.h"
 
 namespace ludus::app {
@@ -12,6 +13,7 @@ constexpr const char* kExamples = R"(Examples:
   ludus-cook import models/car.obj out --root .     allow references to ../textures
   ludus-cook import scene.pbrt --dry-run            print the report and write nothing
   ludus-cook import scene.pbrt out --profile budget --max-bundle-bytes 64M --preview
+  ludus-cook batch assets cooked                    cook a whole tree, or what changed in it
   ludus-cook inspect out/scene.luscn --json
   ludus-cook export out/scene.luscn scene.obj
 
@@ -20,6 +22,7 @@ Exit status: 0 done, 1 bad input, 2 wrong usage.)";
 /// What the command line chose.
 struct Choice {
     ImportCommand import;
+    BatchCommand batch;
     InspectCommand inspect;
     ExportCommand export_to;
     std::optional<std::size_t> threads;
@@ -39,13 +42,7 @@ CLI::Option* add_path(CLI::App& command, const char* name, std::filesystem::path
     return command.add_option(name, path, help)->type_name("");
 }
 
-void add_import(CLI::App& program, Choice& choice, const char* name, std::optional<SceneFormat> format,
-                const char* help) {
-    CLI::App& command = *program.add_subcommand(name, help);
-    CookOptions& options = choice.import.options;
-    add_path(command, "ENTRY", choice.import.entry, "A scene file, or a folder or .zip that holds one")->required();
-    add_path(command, "OUT_DIR", choice.import.folder, "Gets scene.luscn, import-report.json and LICENSE.txt");
-    command.add_flag("--dry-run", choice.import.dry_run, "Print the report; decode no image and write nothing");
+void add_cook_options(CLI::App& command, CookOptions& options, Recook& recook) {
     add_path(command, "--root", options.root, "The folder that may be read (default: the entry's)")->type_name("DIR");
     add_path(command, "--environment", options.environment, "A latitude-longitude sky for a scene that has none")
         ->type_name("FILE");
@@ -54,12 +51,44 @@ void add_import(CLI::App& program, Choice& choice, const char* name, std::option
     command.add_flag("--strict", options.strict, "Fail if anything is approximated or left out");
     command.add_flag("--keep-coordinates", options.import.keep_coordinates,
                      "Do not mirror a pbrt scene; its picture is then mirrored");
+    command.add_flag_callback("--force", [&] { recook = Recook::Always; }, "Cook afresh, even if nothing has changed");
+}
+
+void add_import(CLI::App& program, Choice& choice, const char* name, std::optional<SceneFormat> format,
+                const char* help) {
+    CLI::App& command = *program.add_subcommand(name, help);
+    add_path(command, "ENTRY", choice.import.entry, "A scene file, or a folder or .zip that holds one")->required();
+    add_path(command, "OUT_DIR", choice.import.folder, "Gets scene.luscn, import-report.json and LICENSE.txt");
+    command.add_flag("--dry-run", choice.import.dry_run, "Print the report; decode no image and write nothing");
+    add_path(command, "--depfile", choice.import.depfile, "List the files that were read, for Ninja or Make")
+        ->type_name("FILE")
+        ->excludes("--dry-run");
+    add_cook_options(command, choice.import.options, choice.import.recook);
     add_workers(command, choice);
     command.callback([&choice, &command, format] {
         check_budget_options(command, choice.import.options);
         if (choice.import.folder.empty() && !choice.import.dry_run) throw CLI::RequiredError("OUT_DIR or --dry-run");
         choice.import.options.format = format;
         choice.run = [&choice] { return run(choice.import); };
+    });
+}
+
+void add_batch(CLI::App& program, Choice& choice) {
+    CLI::App& command = *program.add_subcommand("batch", "Cook every scene in and below a folder");
+    BatchOptions& options = choice.batch.options;
+    add_path(command, "DIR", choice.batch.tree, "Holds the scenes")->required();
+    add_path(command, "OUT", choice.batch.out, "DIR/a/b.obj is cooked into the folder OUT/a/b.obj")->required();
+    const auto take_shard = [&](const glm::uvec2& shard) {
+        if (shard.x >= shard.y) throw CLI::ValidationError("--shard", "I counts from 0, and must be below N");
+        options.shard = {shard.x, shard.y};
+    };
+    add_vector<glm::uvec2>(command, "--shard", '/', "I/N", take_shard,
+                           "Cook every Nth scene, from the Ith; I counts from 0");
+    add_cook_options(command, options.cook, options.recook);
+    add_workers(command, choice);
+    command.callback([&] {
+        check_budget_options(command, options.cook);
+        choice.run = [&] { return run(choice.batch); };
     });
 }
 
@@ -93,6 +122,7 @@ int main(int argc, char** argv) {
     app::add_import(program, choice, "pbrt", SceneFormat::Pbrt, "Cook, reading the entry as pbrt-v4");
     app::add_import(program, choice, "gltf", SceneFormat::Gltf, "Cook, reading the entry as glTF or GLB");
     app::add_import(program, choice, "obj", SceneFormat::Obj, "Cook, reading the entry as OBJ");
+    app::add_batch(program, choice);
     app::add_inspect(program, choice);
     app::add_export(program, choice);
     program.require_subcommand(0, 1)->footer(app::kExamples);

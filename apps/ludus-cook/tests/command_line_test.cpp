@@ -40,9 +40,19 @@ constexpr auto kRuns = std::to_array<Run>({
     {"import a.obj unused --dry-run", 0, R"("status": "complete")", ""},
     {"import a.obj out", 0, "Imported a.obj (obj)\n  1 triangle", ""},
     {"obj a.obj out --workers 0 --profile full --strict", 0, "out/scene.luscn", ""},
+    {"obj a.obj out --strict --depfile a.d", 0, "out/scene.luscn is up to date", ""},
+    {"obj a.obj out --strict --force", 0, "Wrote out/scene.luscn", ""},
+    {"obj a.obj out --strict --depfile unused/a.d", 1, "up to date", "WRITE_FAILED"},
+    {"batch . all", 1, "4 scenes: 3 cooked, 0 up to date, 1 failed; 1 incomplete", ""},
+    {"batch . all --shard 0/2", 0, "2 scenes: 0 cooked, 2 up to date, 0 failed", ""},
+    {"batch . all --shard 7/8", 0, "0 scenes", ""},
+    {"batch . all --shard 2/2", 2, "", "--shard"},
+    {"batch . .", 1, "", "folder of its own"},
+    {"import part.pbrt all/part.pbrt", 0, "up to date, but incomplete", ""},
     {"pbrt part.pbrt part --workers 7", 0, "The import of part.pbrt is incomplete", "gone.ply"},
     {"import a.obj --dry-run --profile budget --max-bundle-bytes 1.5MiB", 0, R"("limit": 1572864})", ""},
     {"import a.obj shown --preview --preview-size 8", 0, "shown/import-report.html", ""},
+    {"import a.obj shown --preview --preview-size 9", 0, "shown/import-report.html", ""},
     {"import odd.obj odd --profile budget --preview --preview-size 8 --preview-spp 2", 0, "1 of 256 slots", ""},
 
     {"import a.obj unused --profile budget --max-bundle-bytes 1k", 1, "", "LIMIT_EXCEEDED"},
@@ -85,6 +95,7 @@ TEST_CASE("ludus-cook's exit status and streams follow what happened") {
     for (const char* part : {"&#60;script&#62;&#38;&#34;", "ALPHA_APPROXIMATED", "Budgeted", "NRMSE"})
         CHECK(page.contains(part));
     CHECK(!page.contains("<script"));
+    CHECK(folder.read("a.d").starts_with("out/scene.luscn: \\\n  /"));
     CHECK(!exists(folder / "unused"));
     CHECK(!exists(folder / "unused.obj"));
     CHECK(folder.read("flat.OBJ").contains("\nf 1 2 3\n"));

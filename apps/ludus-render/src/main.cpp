@@ -1,8 +1,8 @@
-#include <charconv>
 #include <map>
 
 #include "ludus/app/command_line.h"
 #include "ludus/app/threads.h"
+#include "ludus/app/vector_option.h"
 #include "outputs.h"
 
 namespace ludus::app {
@@ -20,30 +20,6 @@ constexpr const char* kExamples = R"(Examples:
   ludus-render merge part*.exr -o whole.exr
 
 Ctrl-C writes the samples so far. Exit status: 0 done, 1 bad input or a failed comparison, 2 wrong usage.)";
-
-/// Reads numbers with `separator` between them.
-template <class Vector>
-Vector parse_vector(const std::string& option, const std::string& text, char separator, const char* form) {
-    Vector vector{};
-    const char* cursor = text.data();
-    const char* end = cursor + text.size();
-    for (int i = 0; i < Vector::length(); ++i) {
-        const auto [next, error] = std::from_chars(cursor, end, vector[i]);
-        const bool is_last = i + 1 == Vector::length();
-        if (error != std::errc() || (is_last ? next != end : next == end || std::tolower(*next) != separator)) {
-            throw CLI::ValidationError(option, std::string("must have the form ") + form);
-        }
-        cursor = next + 1;
-    }
-    return vector;
-}
-
-template <class Vector, class Take>
-CLI::Option* add_vector(CLI::App& command, const std::string& name, char separator, const char* form, const Take& take,
-                        const char* help) {
-    const auto parse = [=](const std::string& text) { take(parse_vector<Vector>(name, text, separator, form)); };
-    return command.add_option_function<std::string>(name, parse, help)->type_name(form);
-}
 
 template <class Value>
 void add_choice(CLI::App& command, const char* name, Value& value, const std::map<std::string, Value>& choices,

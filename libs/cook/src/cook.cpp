@@ -7,6 +7,7 @@
 #include "budget/budget.h"
 #include "output/describe.h"
 #include "output/output_folder.h"
+#include "pipeline/hooks.h"
 #include "stages/stages.h"
 #include "stages/tables.h"
 
@@ -72,7 +73,8 @@ public:
         const SceneFormat format = options_.format ? *options_.format : unwrap(detect_format(*files.entry()));
         report_.importer = to_string(format);
         adopt(unwrap(import_scene(files, format, options_.import, job_.log, job_.progress)));
-        if (!options_.environment.empty()) add_environment(job_, files, options_.environment, root_of(entry));
+        if (!options_.environment.empty())
+            add_environment(job_, files, options_.environment, import_root(entry, options_.root));
         const SourcePtr licence = files.licence();
         licence_ = licence ? as_text(licence->read_all()) : kNoLicence;
     }
@@ -110,18 +112,16 @@ public:
         return {unwrap(Bundle::open(file.read_back(), BundleCheck::Tables)), std::move(report_), std::move(licence_)};
     }
 
-    void write_to_folder(const std::filesystem::path& path) {
+    void write_to_folder(const std::filesystem::path& path, const CookHooks& hooks) {
         OutputFolder folder(path);
+        // A budget bakes images into others, and so its bundle holds none as it was decoded.
+        if (options_.profile == Profile::Full) job_.earlier_images = hooks.earlier_images;
         write(&folder.bundle());
         folder.commit(report_.json, bytes_of(licence_));
+        if (hooks.committed) hooks.committed(job_, *files_, report_);
     }
 
 private:
-    [[nodiscard]] std::filesystem::path root_of(const std::filesystem::path& entry) const {
-        if (!options_.root.empty()) return options_.root;
-        return is_directory(entry) ? entry : entry.parent_path();
-    }
-
     const CookOptions& options_;
     Report& report_;
     CookJob job_;
@@ -149,7 +149,12 @@ Report reported(const std::filesystem::path& entry, const CookOptions& options, 
 
 Report cook(const std::filesystem::path& entry, const std::filesystem::path& folder, const CookOptions& options,
             Progress& progress) {
-    return reported(entry, options, progress, {}, [&](Cook& cook) { cook.write_to_folder(folder); });
+    return cook(entry, folder, options, CookHooks{}, progress);
+}
+
+Report cook(const std::filesystem::path& entry, const std::filesystem::path& folder, const CookOptions& options,
+            const CookHooks& hooks, Progress& progress) {
+    return reported(entry, options, progress, {}, [&](Cook& cook) { cook.write_to_folder(folder, hooks); });
 }
 
 Report dry_run(const std::filesystem::path& entry, const CookOptions& options, Progress& progress) {

@@ -50,15 +50,43 @@ void report_repairs(CookJob& job, Index index, const PixelRepairs& repairs) {
     if (repairs.negative > 0) job.log.info(code, file, "a negative sample of the sky became 0", repairs.negative);
 }
 
-// A header is judged against the length of its file, so the probe takes all of it.
+// Nearly every header lies within a file's first bytes. A fault is only believed of the whole file, and a dry run,
+// which has no decoder to find that a file is cut short, reads all of it anyway for its digest.
+Result<ImageShape> read_shape(const ir::Image& source, bool is_dry_run) {
+    constexpr std::size_t kHeadBytes = std::size_t{64} << 10U;
+    if (!is_dry_run && source.file->size() > kHeadBytes) {
+        Bytes head(kHeadBytes);
+        source.file->read(0, head);
+        if (Result<ImageShape> shape = probe_image(head, source.file->size(), source.name)) return shape;
+    }
+    return probe_image(source.file->read_all(), source.name);
+}
+
 Finish probe(CookJob& job, Index index) {
-    const ir::Image& source = job.scene.images[index];
-    return [&job, index, shape = probe_image(source.file->read_all(), source.name)] {
+    return [&job, index, shape = read_shape(job.scene.images[index], job.writer == nullptr)] {
         CookedImage& cooked = job.images[index];
         cooked.shape = shape.value_or(ImageShape{});
         cooked.may_hold_normals &= cooked.shape.format.channels >= 3;
         if (!shape) give_up_on(job, index, shape.error());
     };
+}
+
+Result<RepairedImage> decode_and_repair(ByteSpan file, const std::string& name, bool is_sky) {
+    return decode_image(file, name).transform([&](Image image) {
+        const PixelRepairs repairs = repair_pixels(image, is_sky);
+        return RepairedImage{std::move(image), repairs};
+    });
+}
+
+// Copies the result from the bundle that is being replaced if that has it, and notes what the next cook needs for that.
+Result<RepairedImage> copy_or_decode(ByteSpan file, const std::string& name, CookedImage& cooked,
+                                     const EarlierImages& earlier) {
+    cooked.key = {content_digest(file), cooked.is_sky};
+    std::optional<RepairedImage> copy = earlier.find(*cooked.key, cooked.shape);
+    cooked.was_copied = copy.has_value();
+    Result<RepairedImage> result = copy ? std::move(*copy) : decode_and_repair(file, name, cooked.is_sky);
+    if (result) cooked.repairs = result->repairs;
+    return result;
 }
 
 Finish cook_image(CookJob& job, Index index) {
@@ -72,10 +100,13 @@ Finish cook_image(CookJob& job, Index index) {
 
 DecodedImage decode_source(CookJob& job, Index index) {
     const ir::Image& source = job.scene.images[index];
-    Result<Image> image = decode_image(source.file->read_all(), source.name);
-    if (!image) return {{}, [&job, index, fault = image.error()] { give_up_on(job, index, fault); }};
-    const PixelRepairs repairs = repair_pixels(*image, job.images[index].is_sky);
-    return {std::move(*image), [&job, index, repairs] { report_repairs(job, index, repairs); }};
+    const Bytes file = source.file->read_all();
+    Result<RepairedImage> result = job.earlier_images != nullptr
+                                       ? copy_or_decode(file, source.name, job.images[index], *job.earlier_images)
+                                       : decode_and_repair(file, source.name, job.images[index].is_sky);
+    if (!result) return {{}, [&job, index, fault = result.error()] { give_up_on(job, index, fault); }};
+    return {std::move(result->image),
+            [&job, index, repairs = result->repairs] { report_repairs(job, index, repairs); }};
 }
 
 DecodedImage examine_image(CookJob& job, Index index) {

@@ -7,6 +7,7 @@
 #include "ludus/import/scene_ir.h"
 #include "ludus/scene/bundle_writer.h"
 #include "ordered_tasks.h"
+#include "pipeline/earlier_images.h"
 
 namespace ludus {
 
@@ -26,6 +27,11 @@ struct CookedImage {
     bool holds_normals = false;
     DataOffset pixels = 0;
 
+    // For the next cook of the same folder.
+    std::optional<ImageKey> key;
+    PixelRepairs repairs;
+    bool was_copied = false;
+
     [[nodiscard]] bool is_readable() const { return shape.width > 0; }
 };
 
@@ -36,6 +42,8 @@ struct CookJob {
     Diagnostics& log;
     Progress& progress;
     BundleWriter* writer = nullptr;  ///< Null in a dry run.
+    /// Null unless the cook is an update that decodes each image once, and writes it as it is.
+    const EarlierImages* earlier_images = nullptr;
 
     std::vector<CookedImage> images;  ///< One for each of the scene's.
     std::vector<MeshInfo> meshes;     ///< They replace the scene's, which are freed as they are written.

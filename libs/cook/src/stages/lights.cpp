@@ -15,8 +15,7 @@ bool is_enabled(const Light& light) { return light.intensity != Vec3(0); }
 SourcePtr find_sky(Resolver& files, const std::filesystem::path& sky, const std::filesystem::path& root) {
     std::error_code ignored;
     const std::filesystem::path folder = weakly_canonical(absolute(root / "."), ignored);
-    const std::filesystem::path named = exists(folder / sky, ignored) ? folder / sky : absolute(sky);
-    const std::filesystem::path path = weakly_canonical(named.parent_path(), ignored) / named.filename();
+    const std::filesystem::path path = sky_on_disk(sky, root);
     const bool on_disk = exists(path, ignored);
     Diagnostics repairs;
     if (on_disk && !path.lexically_relative(folder).string().starts_with("../")) {
@@ -31,6 +30,17 @@ SourcePtr find_sky(Resolver& files, const std::filesystem::path& sky, const std:
 }
 
 }  // namespace
+
+std::filesystem::path import_root(const std::filesystem::path& entry, const std::filesystem::path& root) {
+    if (!root.empty()) return root;
+    return is_directory(entry) ? entry : entry.parent_path();
+}
+
+std::filesystem::path sky_on_disk(const std::filesystem::path& sky, const std::filesystem::path& root) {
+    std::error_code ignored;
+    const std::filesystem::path named = absolute(exists(root / sky, ignored) ? root / sky : sky);
+    return weakly_canonical(named.parent_path(), ignored) / named.filename();
+}
 
 void add_environment(CookJob& job, Resolver& files, const std::filesystem::path& sky,
                      const std::filesystem::path& root) {

@@ -13,7 +13,11 @@ namespace ludus {
 
 // lights.cpp
 
-/// Adds the sky of CookOptions::environment. `root` is the folder that the import may read.
+/// The folder that an import may read. `root` is as for Resolver::open().
+[[nodiscard]] std::filesystem::path import_root(const std::filesystem::path& entry, const std::filesystem::path& root);
+/// What CookOptions::environment names: a file of the root if there is one, and else of the working folder.
+[[nodiscard]] std::filesystem::path sky_on_disk(const std::filesystem::path& sky, const std::filesystem::path& root);
+/// Adds the sky of CookOptions::environment. `root` is the import_root().
 void add_environment(CookJob& job, Resolver& files, const std::filesystem::path& sky,
                      const std::filesystem::path& root);
 void report_disabled_lights(CookJob& job);

@@ -27,12 +27,6 @@ bool is_zip(const fs::path& path) {
     return as_text(magic) == "PK\3\4" || as_text(magic) == "PK\5\6";
 }
 
-bool is_scene_file(const std::string& path) {
-    return has_extension(path, {".pbrt", ".pbrt.gz", ".gltf", ".glb", ".obj", ".obj.gz", ".luscene.json"});
-}
-
-bool is_ply_file(const std::string& path) { return has_extension(path, {".ply", ".ply.gz"}); }
-
 // Beside a scene file, a PLY file is one of its meshes.
 std::string topmost_scene_file(const std::shared_ptr<const FileTree>& tree, const fs::path& entry) {
     TreeIndex index(tree);
@@ -61,6 +55,12 @@ EntryPoint within_root(const fs::path& file, const fs::path& root) {
 }
 
 }  // namespace
+
+bool is_scene_file(const std::string& path) {
+    return has_extension(path, {".pbrt", ".pbrt.gz", ".gltf", ".glb", ".obj", ".obj.gz", ".luscene.json"});
+}
+
+bool is_ply_file(const std::string& path) { return has_extension(path, {".ply", ".ply.gz"}); }
 
 EntryPoint find_entry_point(const fs::path& entry, const fs::path& root) {
     const fs::path target = real_path(entry);

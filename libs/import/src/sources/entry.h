@@ -14,4 +14,8 @@ struct EntryPoint {
 /// The arguments are those of Resolver::open().
 [[nodiscard]] EntryPoint find_entry_point(const std::filesystem::path& entry, const std::filesystem::path& root);
 
+/// By their extensions.
+[[nodiscard]] bool is_scene_file(const std::string& path);
+[[nodiscard]] bool is_ply_file(const std::string& path);
+
 }  // namespace ludus

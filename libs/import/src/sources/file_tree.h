@@ -9,17 +9,21 @@
 
 #include "ludus/core/hash.h"
 #include "ludus/import/source.h"
+#include "ludus/import/survey.h"
 
 namespace ludus {
 
 /// A file of a tree. It hashes its blocks as readers ask for them, so that its digest seldom costs a second reading.
 class TreeFile : public Source {
 public:
-    TreeFile(std::string name, std::uint64_t size) : name_(std::move(name)), size_(size) {}
+    TreeFile(std::string name, std::uint64_t size, DiskPlace place)
+        : name_(std::move(name)), size_(size), disk_place_(std::move(place)) {}
 
     [[nodiscard]] const std::string& name() const final { return name_; }
     [[nodiscard]] std::uint64_t size() const final { return size_; }
     void read(std::uint64_t offset, std::span<std::byte> out) const final;
+    /// As it was when the file was found.
+    [[nodiscard]] const DiskPlace& disk_place() const { return disk_place_; }
 
     /// The content_digest(). Throws SOURCE_CHANGED if the file is no longer what it was when found.
     [[nodiscard]] Digest digest() const;
@@ -34,6 +38,7 @@ private:
 
     std::string name_;
     std::uint64_t size_;
+    DiskPlace disk_place_;
     mutable std::mutex mutex_;
     mutable std::vector<std::optional<Digest>> blocks_;
 };

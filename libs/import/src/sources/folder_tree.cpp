@@ -52,8 +52,9 @@ bool is_absence(int error) { return error == ENOENT || error == ENOTDIR || error
 // Opens its file for each read, so that a scene may have more files than a process has descriptors.
 class DiskFile final : public TreeFile {
 public:
-    DiskFile(Place place, const InputFile& file)
-        : TreeFile(file.name(), file.size()), place_(std::move(place)), stamp_(file.stamp()) {}
+    /// `path` may lead through links.
+    DiskFile(Place place, const InputFile& file, std::string path)
+        : TreeFile(file.name(), file.size(), {std::move(path), file.stamp()}), place_(std::move(place)) {}
 
 private:
     void fetch(std::uint64_t offset, std::span<std::byte> out) const override {
@@ -61,13 +62,12 @@ private:
         if (!descriptor && !is_absence(descriptor.error())) fail_to_open(name(), descriptor.error());
         if (descriptor) {
             const InputFile file(std::move(*descriptor), name());
-            if (file.stamp() == stamp_) return file.read(offset, out);
+            if (file.stamp() == disk_place().stamp) return file.read(offset, out);
         }
         fail(code::kSourceChanged, {name()}, "Source changed during conversion");
     }
 
     Place place_;
-    FileStamp stamp_;
 };
 
 EntryKind kind_of(DIR* folder, const dirent& entry) {
@@ -104,7 +104,10 @@ public:
         for (const auto& root : roots_) {
             Place place{root, path};
             auto descriptor = open_through_links(place, name);
-            if (descriptor) return std::make_shared<DiskFile>(place, InputFile(std::move(*descriptor), name));
+            if (descriptor) {
+                return std::make_shared<DiskFile>(place, InputFile(std::move(*descriptor), name),
+                                                  child_of(root->path.native(), path));
+            }
             if (!is_absence(descriptor.error())) fail_to_open(name, descriptor.error());
         }
         return nullptr;

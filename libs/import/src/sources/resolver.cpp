@@ -40,6 +40,11 @@ std::size_t shared_suffix(std::string_view first, std::string_view second) {
         std::mismatch(left.rbegin(), left.rend(), right.rbegin(), right.rend(), same).first - left.rbegin());
 }
 
+struct Answer {
+    std::string text;  ///< The file's name and the repairs, or the cause of the failure.
+    bool is_gap = false;
+};
+
 }  // namespace
 
 // Its searches throw failures whose messages lack a subject, which find() supplies.
@@ -143,11 +148,39 @@ struct Resolver::State {
         return file;
     }
 
+    // A search, whose outcome is kept for survey().
+    Result<SourcePtr> ask(Lookup lookup, const Location& where, Diagnostics& log) {
+        Diagnostics repairs;
+        const std::scoped_lock lock(mutex);
+        Result<SourcePtr> file = guarded([&] { return find(lookup.reference, lookup.folder, where, repairs); });
+        Answer answer{file ? (*file)->name() : file.error().message, !file || repairs.has(Severity::Warning)};
+        for (const Diagnostic& repair : repairs.entries()) answer.text += '\0' + repair.message;
+        answers.try_emplace(std::move(lookup), std::move(answer));
+        log.append(repairs);
+        return file;
+    }
+
+    [[nodiscard]] std::string nearest_folder(const Lookup& lookup) const {
+        const std::string path =
+            inside_root(child_of(lookup.folder, parse_reference(lookup.reference).path)).value_or("");
+        std::string_view folder = parent_of(path);
+        std::error_code ignored;
+        while (!folder.empty() && !is_directory(start.root / folder, ignored)) folder = parent_of(folder);
+        return folder.empty() ? start.root : start.root / folder;
+    }
+
+    SourcePtr open_entry() {
+        SourcePtr file = open_exactly(start.path);
+        if (!file) fail(code::kFileUnreadable, {start.path}, "was not found");
+        return file;
+    }
+
     EntryPoint start;
     SourcePtr entry;
     std::mutex mutex;
     TreeIndex index;
     std::map<std::string, std::shared_ptr<const TreeFile>> files;  ///< By name.
+    std::map<Lookup, Answer> answers;
 };
 
 Resolver::Resolver(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -158,9 +191,7 @@ Resolver::~Resolver() = default;
 Result<Resolver> Resolver::open(const std::filesystem::path& entry, const std::filesystem::path& root) {
     return guarded([&] {
         auto state = std::make_unique<State>(find_entry_point(entry, root));
-        const SourcePtr file = state->open_exactly(state->start.path);
-        if (!file) fail(code::kFileUnreadable, {state->start.path}, "was not found");
-        state->entry = inflate_if_gzip(file);
+        state->entry = inflate_if_gzip(state->open_entry());
         return Resolver(std::move(state));
     });
 }
@@ -172,8 +203,8 @@ Result<SourcePtr> Resolver::find(std::string_view reference, const Source& base,
     const auto search = [&] {
         if (reference.size() > kMaxReferenceBytes) fail(code::kLimitExceeded, {}, "is too long for a file name");
         const std::string base_path = child_of(parent_of(state_->start.path), base.name());
-        const std::scoped_lock lock(state_->mutex);
-        return state_->find(reference, normal_path(parent_of(base_path)).value_or(""), where, log);
+        return unwrap(
+            state_->ask({std::string(reference), normal_path(parent_of(base_path)).value_or("")}, where, log));
     };
     return guarded(search).transform_error([&](Diagnostic fault) {
         fault.location = where;
@@ -210,6 +241,35 @@ std::vector<Input> Resolver::inputs() {
         for (std::size_t i = begin; i < end; ++i) inputs[i] = {files[i]->name(), files[i]->size(), files[i]->digest()};
     });
     return inputs;
+}
+
+Survey Resolver::survey() {
+    const std::scoped_lock lock(state_->mutex);
+    Survey survey;
+    std::string outcome = state_->start.path;
+    for (const auto& [lookup, answer] : state_->answers) {
+        survey.lookups.push_back(lookup);
+        (outcome += '\0') += answer.text;
+        if (answer.is_gap && !state_->start.root.empty()) survey.gaps.push_back(state_->nearest_folder(lookup));
+    }
+    for (const auto& [name, file] : state_->files) {
+        survey.files.push_back({file->disk_place(), std::bind_front(&TreeFile::digest, file)});
+        (outcome += '\0') += name;
+    }
+    survey.answers = hash_block(bytes_of(outcome));
+    return survey;
+}
+
+Result<Survey> Resolver::survey_again(const std::filesystem::path& entry, const std::filesystem::path& root,
+                                      std::span<const Lookup> lookups) {
+    return guarded([&] {
+        Resolver files(std::make_unique<State>(find_entry_point(entry, root)));
+        files.state_->open_entry();
+        Diagnostics unwanted;
+        for (const Lookup& lookup : lookups) std::ignore = files.state_->ask(lookup, {}, unwanted);
+        std::ignore = files.licence();
+        return files.survey();
+    });
 }
 
 }  // namespace ludus

@@ -6,12 +6,9 @@
 #include "sources/paths.h"
 
 namespace ludus {
-namespace {
 
 // macOS puts a "._" twin of each file under __MACOSX in the archives that it makes.
 bool is_hidden(std::string_view name) { return name.starts_with('.') || name == "__MACOSX"; }
-
-}  // namespace
 
 const TreeIndex::Listing& TreeIndex::listing(const std::string& folder) {
     if (const auto found = listings_.find(folder); found != listings_.end()) return found->second;

@@ -8,6 +8,9 @@
 
 namespace ludus {
 
+/// Whether searches pass over a file or folder of this name.
+[[nodiscard]] bool is_hidden(std::string_view name);
+
 /// Searches of a tree by inexact names. Each folder is listed at most once, and only if a search needs it.
 /// Results are sorted. Not thread-safe.
 class TreeIndex {

@@ -4,12 +4,11 @@
 #include <map>
 #include <set>
 
-#include <zip.h>
-
 #include "ludus/core/file.h"
 #include "ludus/core/result.h"
 #include "sources/file_tree.h"
 #include "sources/inflation.h"
+#include "sources/libzip.h"
 #include "sources/paths.h"
 
 namespace ludus {
@@ -20,19 +19,20 @@ public:
     explicit Archive(const std::filesystem::path& path)
         : path_(std::filesystem::absolute(path)), name_(path.filename()), stamp_(InputFile(path).stamp()) {
         int number = 0;
-        zip_.reset(zip_open(path.c_str(), ZIP_RDONLY, &number));
+        zip_.reset(libzip().open(path.c_str(), ZIP_RDONLY, &number));
         if (zip_) return;
         zip_error_t error;
-        zip_error_init_with_code(&error, number);
-        const std::string cause = zip_error_strerror(&error);
-        zip_error_fini(&error);
+        libzip().error_init_with_code(&error, number);
+        const std::string cause = libzip().error_strerror(&error);
+        libzip().error_fini(&error);
         fail(code::kMalformedInput, {name_}, "the archive is truncated or damaged: " + cause);
     }
 
     [[nodiscard]] std::vector<zip_stat_t> members() const {
-        std::vector<zip_stat_t> members(static_cast<std::size_t>(zip_get_num_entries(zip_.get(), 0)));
+        std::vector<zip_stat_t> members(static_cast<std::size_t>(libzip().get_num_entries(zip_.get(), 0)));
         for (std::size_t i = 0; i < members.size(); ++i) {
-            if (zip_stat_index(zip_.get(), i, 0, &members[i]) != 0) fail_to_unpack(name_, zip_strerror(zip_.get()));
+            if (libzip().stat_index(zip_.get(), i, 0, &members[i]) != 0)
+                fail_to_unpack(name_, libzip().strerror(zip_.get()));
         }
         return members;
     }
@@ -40,14 +40,14 @@ public:
     /// Fills `out` with the start of a member.
     void unpack(const zip_stat_t& member, const std::string& name, std::span<std::byte> out) const {
         const std::scoped_lock lock(mutex_);
-        const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(zip_fopen_index(zip_.get(), member.index, 0),
-                                                                      zip_fclose);
-        if (!file) fail_to_unpack(name, zip_strerror(zip_.get()));
-        const zip_int64_t count = zip_fread(file.get(), out.data(), out.size());
+        const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(libzip().fopen_index(zip_.get(), member.index, 0),
+                                                                      libzip().fclose);
+        if (!file) fail_to_unpack(name, libzip().strerror(zip_.get()));
+        const zip_int64_t count = libzip().fread(file.get(), out.data(), out.size());
         // libzip verifies the checksum once it is asked to read past the end.
         char beyond = 0;
-        const zip_int64_t excess = out.size() == member.size ? zip_fread(file.get(), &beyond, 1) : 0;
-        if (count < 0 || excess < 0) fail_to_unpack(name, zip_file_strerror(file.get()));
+        const zip_int64_t excess = out.size() == member.size ? libzip().fread(file.get(), &beyond, 1) : 0;
+        if (count < 0 || excess < 0) fail_to_unpack(name, libzip().file_strerror(file.get()));
         if (count != std::ssize(out) || excess != 0) fail_to_unpack(name, "its size is not the declared one");
     }
 
@@ -58,6 +58,7 @@ public:
 
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] std::uint64_t size() const { return stamp_.size; }
+    [[nodiscard]] DiskPlace place() const { return {path_, stamp_}; }
 
 private:
     [[noreturn]] void fail_to_unpack(const std::string& name, const std::string& cause) const {
@@ -68,7 +69,7 @@ private:
     std::filesystem::path path_;
     std::string name_;
     FileStamp stamp_;
-    std::unique_ptr<zip_t, decltype(&zip_discard)> zip_{nullptr, zip_discard};
+    std::unique_ptr<zip_t, decltype(&zip_discard)> zip_{nullptr, libzip().discard};
     mutable std::mutex mutex_;  ///< libzip serves one thread an archive.
 };
 
@@ -77,7 +78,7 @@ private:
 class Member final : public TreeFile {
 public:
     Member(std::shared_ptr<const Archive> archive, const zip_stat_t& member, std::string name)
-        : TreeFile(std::move(name), member.size), archive_(std::move(archive)), member_(member) {}
+        : TreeFile(std::move(name), member.size, archive->place()), archive_(std::move(archive)), member_(member) {}
 
 private:
     void fetch(std::uint64_t offset, std::span<std::byte> out) const override {

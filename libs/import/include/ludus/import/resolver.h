@@ -17,6 +17,9 @@ struct Input {
     Digest digest;  ///< Its content_digest().
 };
 
+struct Lookup;
+struct Survey;
+
 /// An import's only way to its files. No reference, link or archive member leads it outside the import root.
 class Resolver {
 public:
@@ -41,6 +44,13 @@ public:
 
     /// Every file found so far, by name. Throws SOURCE_CHANGED if one has changed since it was found.
     [[nodiscard]] std::vector<Input> inputs();
+
+    /// What has been asked so far, and what was found.
+    [[nodiscard]] Survey survey();
+    /// Asks again what an earlier import asked, the licence included. It reads no file's content.
+    [[nodiscard]] static Result<Survey> survey_again(const std::filesystem::path& entry,
+                                                     const std::filesystem::path& root,
+                                                     std::span<const Lookup> lookups);
 
 private:
     struct State;
