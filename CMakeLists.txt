@@ -20,7 +20,10 @@ add_subdirectory(apps/ludus-editor)
 add_subdirectory(apps/ludus-render)
 add_subdirectory(apps/ludus-world)
 
+include(cmake/Install.cmake)
+
 if(LUDUS_BUILD_TESTS)
+    add_subdirectory(tests/package)
     add_subdirectory(tests/scenes)
     add_subdirectory(tests/faults)
     add_subdirectory(benchmarks)
