@@ -13,7 +13,9 @@ namespace {
 /// Finds or writes a case's input. An empty path stands for a real scene that none of the folders has.
 using Input = std::function<Path(const Settings&)>;
 
-constexpr unsigned kGridSide = 1225;  // 3.0 million triangles.
+constexpr unsigned kGridSide = 1225;          // 3.0 million triangles.
+constexpr unsigned kLargeGridSide = 3873;     // 30 million.
+constexpr unsigned kGibibyteGridSide = 4379;  // 1 GiB of vertices and triangles.
 constexpr unsigned kSmallGridSide = 16;
 constexpr unsigned kReferenceFactor = 16;
 
@@ -39,10 +41,16 @@ Input real_mitsuba(const std::string& name) {
 unsigned side_for(const Settings& settings, unsigned side) { return settings.quick ? side / 10 : side; }
 unsigned count_for(const Settings& settings, unsigned count) { return settings.quick ? count / 100 : count; }
 
-Input grid_obj(GridStyle style) {
-    return [=](const Settings& s) { return write_grid_obj(s.work, side_for(s, kGridSide), style); };
+Input grid_obj(GridStyle style, unsigned side = kGridSide) {
+    return [=](const Settings& s) { return write_grid_obj(s.work, side_for(s, side), style); };
 }
-Path grid_glb(const Settings& s) { return write_grid_glb(s.work, side_for(s, kGridSide)); }
+Input grid_glb(unsigned side) {
+    return [=](const Settings& s) { return write_grid_glb(s.work, side_for(s, side), {}); };
+}
+Input textured_obj(TextureSet set) {
+    return [=](const Settings& s) { return write_textured_obj(s.work, {set.count, side_for(s, set.side), set.jpeg}); };
+}
+Path many_nodes(const Settings& s) { return write_grid_glb(s.work, 1, {.nodes = count_for(s, 1'000'000)}); }
 Path small_obj(const Settings& s) { return write_grid_obj(s.work, kSmallGridSide, {}); }
 Path ply_files(const Settings& s) { return write_ply_tiles(s.work, count_for(s, 5000), 10); }
 Path instances(const Settings& s) { return write_instanced_tiles(s.work, count_for(s, 1'000'000), 10); }
@@ -85,6 +93,32 @@ Rows cook_in_budget(const Path& source, const Settings& settings) {
     std::array contenders{ludus_cook(source, settings.work), ludus_cook(source, settings.work)};
     contenders[0].command.arguments.emplace_back("--profile=budget");
     contenders[1].name = "Ludus, full profile";
+    return compare_usage(contenders, settings.rounds);
+}
+
+// Without assimp, which would take minutes.
+Rows cook_large(const Path& source, const Settings& settings) {
+    return compare_usage(std::array{ludus_cook(source, settings.work), gltfpack(source, settings.work)},
+                         settings.rounds);
+}
+
+Rows cook_textures(const Path& source, const Settings& settings) {
+    return compare_usage(std::array{ludus_cook(source, settings.work), stb_image(source)}, settings.rounds);
+}
+
+Rows tangents(const Path& plain, const Settings& settings) {
+    const Path mapped = write_grid_glb(settings.work, side_for(settings, kGridSide), {.normal_map = true});
+    sync();
+    return compare_usage(std::array{ludus_tangents(mapped, plain, settings.work), assimp_tangents(plain)},
+                         settings.rounds);
+}
+
+Rows open_bundle(const Path& source, const Settings& settings) {
+    const Path bundle = cook_bundle(source, settings.work);
+    sync();
+    const std::array contenders{bundle_opener("Ludus, full check", "full", bundle),
+                                bundle_opener("Ludus, tables only", "tables", bundle),
+                                bundle_opener("a sum of the mapped file", "read", bundle)};
     return compare_usage(contenders, settings.rounds);
 }
 
@@ -165,8 +199,22 @@ std::vector<Suite> all_suites() {
              with_input("obj-shuffled", grid_obj({.shuffled = true}), cook),
              with_input("obj-quads", grid_obj({.quads = true}), cook),
              with_input("obj-groups", grid_obj({.groups = 5000}), cook),
+             with_input("obj-faceted", grid_obj({.faceted = true}), cook),
              with_input("obj-small", small_obj, cook),
-             with_input("glb-grid", grid_glb, cook),
+             with_input("glb-grid", grid_glb(kGridSide), cook),
+             with_input("glb-nodes", many_nodes, cook),
+             with_input("png", textured_obj({.count = 16, .side = 2048}), cook_textures),
+             with_input("jpeg", textured_obj({.count = 32, .side = 2048, .jpeg = true}), cook_textures),
+             with_input("tangents", grid_glb(kGridSide), tangents),
+         }},
+        {"large",
+         "Cooking and opening large scenes",
+         kUsageColumns,
+         {
+             with_input("obj-30m", grid_obj({}, kLargeGridSide), cook_large),
+             with_input("glb-30m", grid_glb(kLargeGridSide), cook_large),
+             with_input("png-72", textured_obj({.count = 72, .side = 4096}), cook_textures),
+             with_input("open-1gib", grid_glb(kGibibyteGridSide), open_bundle),
          }},
         {"budget", "Cooking into the default budget", kUsageColumns, {with_input("street", street, cook_in_budget)}},
         {"source",

@@ -64,6 +64,14 @@ private:
     std::vector<double> errors_;
 };
 
+Usage run_less_baseline(const Contender& contender) {
+    const Usage baseline = contender.baseline ? run(*contender.baseline) : Usage{};
+    Usage usage = run(contender.command);
+    usage.wall_seconds -= baseline.wall_seconds;
+    usage.cpu_seconds -= baseline.cpu_seconds;
+    return usage;
+}
+
 bool can_run(const Renderer& renderer) { return !renderer.program.empty() && !renderer.scene.empty(); }
 
 }  // namespace
@@ -71,23 +79,24 @@ bool can_run(const Renderer& renderer) { return !renderer.program.empty() && !re
 Rows compare_usage(std::span<const Contender> contenders, unsigned rounds) {
     std::vector<Trial> trials;
     for (const Contender& contender : contenders) {
-        if (!contender.command.program.empty()) trials.emplace_back([&](unsigned) { return run(contender.command); });
+        if (!contender.command.program.empty())
+            trials.emplace_back([&](unsigned) { return run_less_baseline(contender); });
     }
     const std::vector<Result<Usage>> results = race(trials, rounds);
     const Usage ours = results.front().value_or(Usage{});
 
     Rows rows;
     auto next = results.begin();
-    for (const auto& [name, command] : contenders) {
+    for (const auto& [name, command, baseline] : contenders) {
         if (command.program.empty()) {
             rows.push_back(not_run(name, "not installed"));
         } else if (const Result<Usage>& usage = *next++; !usage) {
             rows.push_back(failed(name, usage.error()));
         } else {
             rows.push_back({name,
-                            {fmt::format("{:.3f}", usage->wall_seconds), fmt::format("{:.3f}", usage->cpu_seconds),
-                             fmt::format("{:.0f}", usage->peak_mib), ratio(usage->wall_seconds, ours.wall_seconds),
-                             ratio(usage->peak_mib, ours.peak_mib)}});
+                            {fmt::format("{:.4f}", usage->wall_seconds), fmt::format("{:.3f}", usage->cpu_seconds),
+                             fmt::format("{:.0f}", usage->peak_mib), fmt::format("{:.0f}", usage->output_mib),
+                             ratio(usage->wall_seconds, ours.wall_seconds), ratio(usage->peak_mib, ours.peak_mib)}});
         }
     }
     return rows;

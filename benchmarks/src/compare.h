@@ -20,7 +20,7 @@ struct Row {
 using Rows = std::vector<Row>;
 using Columns = std::vector<std::string_view>;
 
-inline const Columns kUsageColumns = {"wall s", "CPU s", "peak MiB", "time / ours", "memory / ours"};
+inline const Columns kUsageColumns = {"wall s", "CPU s", "peak MiB", "output MiB", "time / ours", "memory / ours"};
 
 /// Whole processes.
 [[nodiscard]] Rows compare_usage(std::span<const Contender> contenders, unsigned rounds);

@@ -13,11 +13,29 @@ struct GridStyle {
     /// Lists vertices, texture coordinates, normals and faces each in a random order of its own.
     bool shuffled = false;
     unsigned groups = 1;
+    /// One normal a cell, and four texture coordinates that all cells share: a corner's three indices all differ.
+    bool faceted = false;
+};
+
+struct GlbStyle {
+    unsigned nodes = 1;  ///< Each has a name and a translation, and places the one mesh.
+    bool normal_map = false;
+};
+
+struct TextureSet {
+    unsigned count = 0;
+    unsigned side = 0;
+    bool jpeg = false;
 };
 
 /// A rolling terrain of `side` × `side` cells, with normals and texture coordinates.
 std::filesystem::path write_grid_obj(const std::filesystem::path& folder, unsigned side, GridStyle style);
-std::filesystem::path write_grid_glb(const std::filesystem::path& folder, unsigned side);
+std::filesystem::path write_grid_glb(const std::filesystem::path& folder, unsigned side, GlbStyle style);
+
+/// RGB pixels with features of all sizes and some grain, which compress about as a photograph does.
+void write_texture(const std::filesystem::path& file, unsigned side, unsigned seed);
+/// An OBJ file of one triangle for each image.
+std::filesystem::path write_textured_obj(const std::filesystem::path& folder, TextureSet set);
 
 /// pbrt scenes of `count` such terrains in rows: each in a binary PLY file, each inline, or each an instance of one.
 std::filesystem::path write_ply_tiles(const std::filesystem::path& folder, unsigned count, unsigned side);

@@ -35,6 +35,19 @@ Array<unsigned> write_lines(const Grid& grid, bool shuffled, unsigned seed, cons
     return numbers;
 }
 
+void write_facets(fmt::ostream& out, const Grid& grid, const Array<unsigned>& positions) {
+    out.print("vt 0 0\nvt 0 1\nvt 1 1\nvt 1 0\n");
+    for (std::size_t i = 0; i < grid.triangles.size(); i += 2) {
+        const Vec3 normal = grid.vertices[grid.triangles[i].x].normal;
+        out.print("vn {:.6f} {:.6f} {:.6f}\n", normal.x, normal.y, normal.z);
+    }
+    for (std::size_t i = 0; i < grid.triangles.size(); ++i) {
+        const Triangle& corners = grid.triangles[i];
+        out.print("f {1}/1/{0} {2}/{4}/{0} {3}/{5}/{0}\n", i / 2 + 1, positions[corners.x], positions[corners.y],
+                  positions[corners.z], 2 + i % 2, 3 + i % 2);
+    }
+}
+
 // `write_tile` writes the statements of one tile.
 template <class WriteTile>
 path write_tiles(const path& folder, unsigned count, std::string_view definitions, const WriteTile& write_tile) {
@@ -52,14 +65,29 @@ path write_tiles(const path& folder, unsigned count, std::string_view definition
     return file;
 }
 
-std::string gltf_json(const Grid& grid) {
+std::string gltf_nodes(unsigned count) {
+    const auto columns = static_cast<unsigned>(std::ceil(std::sqrt(count)));
+    std::string roots;
+    std::string nodes;
+    for (unsigned i = 0; i < count; ++i) {
+        const std::string_view comma = i == 0 ? "" : ",";
+        fmt::format_to(std::back_inserter(roots), "{}{}", comma, i);
+        fmt::format_to(std::back_inserter(nodes), R"({}{{"name":"tile{}","mesh":0,"translation":[{}.5,0,{}.5]}})",
+                       comma, i, i % columns, i / columns);
+    }
+    return fmt::format(R"("scene": 0, "scenes": [{{"nodes": [{}]}}], "nodes": [{}])", roots, nodes);
+}
+
+std::string gltf_json(const Grid& grid, GlbStyle style) {
+    constexpr std::string_view kNormalMapped =
+        R"("materials": [{"normalTexture": {"index": 0}}], "textures": [{"source": 0}], "images": [{"uri": "normal.png"}])";
     Bounds bounds;
     for (const Vertex& vertex : grid.vertices) bounds.grow(vertex.position);
     const std::size_t vertex_bytes = bytes_of(grid.vertices).size();
     const std::size_t index_bytes = bytes_of(grid.triangles).size();
     return fmt::format(
-        R"({{"asset": {{"version": "2.0"}}, "scene": 0, "scenes": [{{"nodes": [0]}}], "nodes": [{{"mesh": 0}}],
-"meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2}}, "indices": 3}}]}}],
+        R"({{"asset": {{"version": "2.0"}}, {7}, {8},
+"meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2}}, "indices": 3, "material": 0}}]}}],
 "buffers": [{{"byteLength": {0}}}],
 "bufferViews": [{{"buffer": 0, "byteLength": {1}, "byteStride": 32}}, {{"buffer": 0, "byteOffset": {1}, "byteLength": {2}}}],
 "accessors": [
@@ -68,7 +96,8 @@ std::string gltf_json(const Grid& grid) {
 {{"bufferView": 0, "byteOffset": 24, "componentType": 5126, "type": "VEC2", "count": {3}}},
 {{"bufferView": 1, "componentType": 5125, "type": "SCALAR", "count": {4}}}]}})",
         vertex_bytes + index_bytes, vertex_bytes, index_bytes, grid.vertices.size(), 3 * grid.triangles.size(),
-        bounds.lower.y, bounds.upper.y);
+        bounds.lower.y, bounds.upper.y, gltf_nodes(style.nodes),
+        style.normal_map ? kNormalMapped : R"("materials": [{}])");
 }
 
 }  // namespace
@@ -80,6 +109,10 @@ path write_grid_obj(const path& folder, unsigned side, GridStyle style) {
     const Array<unsigned> positions = write_lines(grid, style.shuffled, 1, [&](const Vertex& v) {
         out.print("v {:.6f} {:.6f} {:.6f}\n", v.position.x, v.position.y, v.position.z);
     });
+    if (style.faceted) {
+        write_facets(out, grid, positions);
+        return file;
+    }
     const Array<unsigned> uvs =
         write_lines(grid, style.shuffled, 2, [&](const Vertex& v) { out.print("vt {:.6f} {:.6f}\n", v.uv.x, v.uv.y); });
     const Array<unsigned> normals = write_lines(grid, style.shuffled, 3, [&](const Vertex& v) {
@@ -103,7 +136,7 @@ path write_grid_obj(const path& folder, unsigned side, GridStyle style) {
     return file;
 }
 
-path write_grid_glb(const path& folder, unsigned side) {
+path write_grid_glb(const path& folder, unsigned side, GlbStyle style) {
     // "glTF", "JSON" and "BIN", and the length of the file's header with those of its two chunks.
     constexpr std::uint32_t kMagic = 0x46546C67;
     constexpr std::uint32_t kJsonChunk = 0x4E4F534A;
@@ -111,12 +144,13 @@ path write_grid_glb(const path& folder, unsigned side) {
     constexpr std::uint32_t kHeaderBytes = 28;
 
     const Grid grid = make_grid(side);
-    std::string json = gltf_json(grid);
+    std::string json = gltf_json(grid, style);
+    if (style.normal_map) write_texture(folder / "normal.png", 4, 1);
     json.resize((json.size() + 3) / 4 * 4, ' ');
     const auto json_bytes = static_cast<std::uint32_t>(json.size());
     const auto binary_bytes =
         static_cast<std::uint32_t>(bytes_of(grid.vertices).size() + bytes_of(grid.triangles).size());
-    const path file = folder / "grid.glb";
+    const path file = folder / (style.normal_map ? "mapped.glb" : "grid.glb");
     OutputFile out(file);
     out.append(bytes_of(std::array{kMagic, 2U, kHeaderBytes + json_bytes + binary_bytes, json_bytes, kJsonChunk}));
     out.append(bytes_of(json));

@@ -42,13 +42,22 @@ std::string last_words(Descriptor log) {
     return std::string(as_text(printed).substr(printed.size() - std::min(printed.size(), kShown)));
 }
 
+// Of a file, or of the files in a folder.
+double mib_of(const Path& path) {
+    std::uintmax_t bytes = is_regular_file(path) ? file_size(path) : 0;
+    std::error_code not_a_folder;
+    for (const auto& file : std::filesystem::directory_iterator(path, not_a_folder)) bytes += file.file_size();
+    return static_cast<double>(bytes) / (1U << 20U);
+}
+
 Usage median_usage(std::span<const Usage> runs) {
     const auto median_of = [&](double Usage::* figure) {
         std::vector<double> values(runs.size());
         std::ranges::transform(runs, values.begin(), figure);
         return median(std::move(values));
     };
-    return {median_of(&Usage::wall_seconds), median_of(&Usage::cpu_seconds), median_of(&Usage::peak_mib)};
+    return {median_of(&Usage::wall_seconds), median_of(&Usage::cpu_seconds), median_of(&Usage::peak_mib),
+            median_of(&Usage::output_mib)};
 }
 
 }  // namespace
@@ -69,7 +78,8 @@ Usage run(const Command& command) {
         fail(code::kInternalError, {command.program},
              fmt::format("ended with {}\n{}", end, last_words(std::move(log))));
     }
-    return {wall.count(), seconds(used.ru_utime) + seconds(used.ru_stime), static_cast<double>(used.ru_maxrss) / 1024};
+    return {wall.count(), seconds(used.ru_utime) + seconds(used.ru_stime), static_cast<double>(used.ru_maxrss) / 1024,
+            mib_of(command.output)};
 }
 
 std::vector<Result<Usage>> race(std::span<const Trial> trials, unsigned rounds) {

@@ -24,6 +24,7 @@ struct Usage {
     double wall_seconds = 0;
     double cpu_seconds = 0;
     double peak_mib = 0;
+    double output_mib = 0;
 };
 
 /// Throws, with the end of what the program printed, unless it exits with status 0.

@@ -3,15 +3,22 @@
 #include <cstdlib>
 #include <sstream>
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include "ludus/core/file.h"
+#include "ludus/core/parallel.h"
 
 namespace ludus::bench {
 namespace {
 
 constexpr unsigned kBounces = 8;
+
+// Of assimp/postprocess.h.
+constexpr unsigned kCalcTangentSpace = 0x1;
+constexpr unsigned kJoinIdenticalVertices = 0x2;
+constexpr unsigned kTriangulate = 0x8;
 
 Path ours(const char* name) { return build_folder() / "bin" / name; }
 
@@ -23,6 +30,11 @@ Path find_on_path(const char* name) {
         if (is_regular_file(program) && access(program.c_str(), X_OK) == 0) return program;
     }
     return {};
+}
+
+Command assimp_import(const Path& source, unsigned steps) {
+    const Path library = build_folder().parent_path() / "peers/lib/libassimp.so";
+    return {exists(library) ? ours("ludus-assimp-driver") : Path(), {library, source, std::to_string(steps)}};
 }
 
 std::string read_text(const Path& file) { return std::string(as_text(InputFile(file).read_all())); }
@@ -78,11 +90,32 @@ Contender gltfpack(const Path& source, const Path& work) {
 }
 
 Contender assimp(const Path& source) {
-    const Path library = build_folder().parent_path() / "peers/lib/libassimp.so";
-    return {"assimp", {exists(library) ? ours("ludus-assimp-driver") : Path(), {library, source}}};
+    return {"assimp", assimp_import(source, kJoinIdenticalVertices | kTriangulate)};
 }
 
 Contender rapidobj(const Path& source) { return {"rapidobj, parse only", {find_on_path("rapidobj-parse"), {source}}}; }
+
+Contender stb_image(const Path& source) {
+    constexpr const char* kLibrary = "libstb.so.0";
+    Command command{dlopen(kLibrary, RTLD_LAZY) != nullptr ? ours("ludus-stb-driver") : Path(),
+                    {kLibrary, std::to_string(thread_count())}};
+    for (const Path& file : std::filesystem::directory_iterator(source.parent_path())) {
+        if (file.extension() == ".png" || file.extension() == ".jpg") command.arguments.push_back(file);
+    }
+    return {"stb_image, decode only", command};
+}
+
+Contender ludus_tangents(const Path& mapped, const Path& plain, const Path& work) {
+    return {"Ludus", ludus_cook(mapped, work).command, ludus_cook(plain, work).command};
+}
+
+Contender assimp_tangents(const Path& plain) {
+    return {"assimp", assimp_import(plain, kCalcTangentSpace), assimp_import(plain, 0)};
+}
+
+Contender bundle_opener(std::string name, const char* mode, const Path& bundle) {
+    return {std::move(name), {ours("ludus-open-driver"), {mode, bundle}}};
+}
 
 Contender ludus_first_pixel(const Path& scene, const Path& work) {
     return {"Ludus", ludus_renderer(scene, {1, 1}, work).command(1, 0)};

@@ -3,6 +3,7 @@
 // How each program, ours or a peer, is found and asked for the same work.
 
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "measure.h"
@@ -13,6 +14,8 @@ namespace ludus::bench {
 struct Contender {
     std::string name;
     Command command;
+    /// If given, the same run without the step that is being measured. Its times are subtracted.
+    std::optional<Command> baseline;
 };
 
 /// The folder of the preset that this program was built in.
@@ -23,6 +26,16 @@ struct Contender {
 [[nodiscard]] Contender gltfpack(const Path& source, const Path& work);
 [[nodiscard]] Contender assimp(const Path& source);
 [[nodiscard]] Contender rapidobj(const Path& source);
+
+/// Decodes the images of the source's folder, on as many threads as a cook has.
+[[nodiscard]] Contender stb_image(const Path& source);
+
+/// Each generates the tangents of a mesh, which `mapped` has with a normal map and `plain` without.
+[[nodiscard]] Contender ludus_tangents(const Path& mapped, const Path& plain, const Path& work);
+[[nodiscard]] Contender assimp_tangents(const Path& plain);
+
+/// `mode` is one of drivers/open.cpp.
+[[nodiscard]] Contender bundle_opener(std::string name, const char* mode, const Path& bundle);
 
 /// Each loads a scene, builds what tracing needs, and traces one sample.
 [[nodiscard]] Contender ludus_first_pixel(const Path& scene, const Path& work);

@@ -47,7 +47,6 @@ void add_cook_options(CLI::App& command, CookOptions& options, Recook& recook) {
     add_path(command, "--environment", options.environment, "A latitude-longitude sky for a scene that has none")
         ->type_name("FILE");
     add_budget_options(command, options);
-    add_preview_options(command, choice.import.preview);
     command.add_flag("--strict", options.strict, "Fail if anything is approximated or left out");
     command.add_flag("--keep-coordinates", options.import.keep_coordinates,
                      "Do not mirror a pbrt scene; its picture is then mirrored");
@@ -64,6 +63,7 @@ void add_import(CLI::App& program, Choice& choice, const char* name, std::option
         ->type_name("FILE")
         ->excludes("--dry-run");
     add_cook_options(command, choice.import.options, choice.import.recook);
+    add_preview_options(command, choice.import.preview);
     add_workers(command, choice);
     command.callback([&choice, &command, format] {
         check_budget_options(command, choice.import.options);
