@@ -57,7 +57,7 @@ vec3 sky_diffuse(vec3 n) {
     vec4 sum = harmonics[0] + harmonics[1] * n.y + harmonics[2] * n.z + harmonics[3] * n.x +
                harmonics[4] * (n.x * n.y) + harmonics[5] * (n.y * n.z) + harmonics[6] * (3 * n.z * n.z - 1) +
                harmonics[7] * (n.x * n.z) + harmonics[8] * (n.x * n.x - n.y * n.y);
-    return max(sum.rgb, 0);
+    return max(sum.rgb, 0.0);
 }
 
 vec3 sky_specular(vec3 direction, float roughness) {
@@ -86,7 +86,7 @@ Incident incident(int index, vec3 position, vec3 face) {
     float strength = 1 / (distance2 + radius2);
     if (lamp[2].w > 0) strength *= saturate(1 - square(distance2 / square(lamp[2].w)));
     if (kind == kDisk) {
-        strength *= max(along, 0);
+        strength *= max(along, 0.0);
     } else if (kind != kPoint) {
         float t = saturate((along - lamp[3].x) / max(lamp[3].y - lamp[3].x, 1e-7));
         strength *= t * t * (kind == kSmoothSpot ? 3 - 2 * t : 1);

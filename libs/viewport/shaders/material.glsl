@@ -80,7 +80,7 @@ void run_step(int at, vec4 uv_right, vec4 uv_up) {
     } else {
         vec3 last = pop();
         if (step.x == kMultiply) stack[0] *= last;
-        if (step.x == kCheckerboard && mod(floor(uv.x) + floor(uv.y), 2) != 0) stack[0] = last;
+        if (step.x == kCheckerboard && mod(floor(uv.x) + floor(uv.y), 2.0) != 0) stack[0] = last;
         if (step.x == kMix) {
             vec3 second = pop();
             stack[0] = mix(stack[0], second, last);

@@ -17,7 +17,7 @@ bool is_selected(ivec2 pixel) {
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-    vec3 value = max(texelFetch(radiance, pixel, 0).rgb * exposure, 0);
+    vec3 value = max(texelFetch(radiance, pixel, 0).rgb * exposure, 0.0);
     value = mix(value, 1 - kRoom * kRoom / (value - kKnee + kRoom), greaterThan(value, vec3(kKnee)));
     value = mix(value * 12.92, 1.055 * pow(value, vec3(1 / 2.4)) - 0.055, greaterThan(value, vec3(0.0031308)));
     if (selected.length() > 1) {

@@ -139,7 +139,7 @@ float microfacets(float roughness, float light_sine, float n_h, float n_v, float
 vec3 reflection_albedo(vec4 fresnel, float roughness, float n_v) {
     vec4 r = roughness * vec4(-1, -0.0275, -0.572, 0.022) + vec4(1, 0.0425, 1.04, -0.04);
     vec2 terms = vec2(-1.04, 1.04) * (min(r.x * r.x, exp2(-9.28 * n_v)) * r.x + r.y) + r.zw;
-    return max(fresnel.rgb * terms.x + fresnel.a * terms.y, 0);
+    return max(fresnel.rgb * terms.x + fresnel.a * terms.y, 0.0);
 }
 
 const vec4 kCoatFresnel = vec4(0.04, 0.04, 0.04, 1);
@@ -161,7 +161,7 @@ vec3 reflected_lamp(Surface s, Incident light, vec3 view, float n_v) {
         value += mix(s.fresnel.rgb, s.fresnel.aaa, grazing) * microfacets(s.finish.x, light.sine, n_h, n_v, n_l);
     }
     if (s.finish.y > 0) {
-        value += s.finish.y * mix(kCoatFresnel.r, 1, grazing) * microfacets(s.finish.z, light.sine, n_h, n_v, n_l);
+        value += s.finish.y * mix(kCoatFresnel.r, 1.0, grazing) * microfacets(s.finish.z, light.sine, n_h, n_v, n_l);
     }
     return value * n_l;
 }
@@ -196,7 +196,7 @@ void main() {
 
     // What the dielectric boundaries reflect does not reach what is under them.
     float reflected = mean_of(reflection_albedo(vec4(min(s.fresnel.rgb, 0.08), s.fresnel.a), s.finish.x, n_v));
-    float under = 1 - s.finish.y * mix(kCoatFresnel.r, 1, schlick(n_v));
+    float under = 1 - s.finish.y * mix(kCoatFresnel.r, 1.0, schlick(n_v));
     s.diffuse *= (1 - reflected) * under;
     s.fresnel *= under;
 

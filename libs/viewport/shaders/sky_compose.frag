@@ -11,10 +11,10 @@ const int kLatLong = 0, kEqualArea = 1, kUniform = 2, kNeutral = 3;
 
 // Clarberg, "Fast Equal-Area Mapping of the (Hemi)Sphere using SIMD", 2008.
 vec2 to_equal_area(vec3 d) {
-    float radius = sqrt(max(1 - abs(d.y), 0));
+    float radius = sqrt(max(1 - abs(d.y), 0.0));
     float along_z = radius * atan(abs(d.z), abs(d.x) + 1e-20) * 2 / kPi;
     vec2 folded = d.y >= 0 ? vec2(radius - along_z, along_z) : vec2(1 - along_z, 1 - radius + along_z);
-    return folded * (step(0, d.xz) - 0.5) + 0.5;
+    return folded * (step(0.0, d.xz) - 0.5) + 0.5;
 }
 
 // The path tracer's grey studio.
@@ -30,5 +30,5 @@ void main() {
         vec2 uv = kind.x == kLatLong ? to_lat_long(local) : to_equal_area(local);
         value *= decode(textureLod(image, uv, intensity.w).rgb, kind.y, 1);
     }
-    radiance = vec4(any(isnan(value)) ? vec3(0) : clamp(value, 0, 1e30), 0);
+    radiance = vec4(any(isnan(value)) ? vec3(0) : clamp(value, 0.0, 1e30), 0);
 }

@@ -18,10 +18,10 @@ void main() {
         float u = (i + 0.5) / samples;
         float cosine = sqrt((1 - u) / (1 + (square(alpha) - 1) * u));
         float angle = 2.39996323 * i;  // The golden angle.
-        vec3 halfway = frame * vec3(vec2(cos(angle), sin(angle)) * sqrt(max(1 - square(cosine), 0)), cosine);
+        vec3 halfway = frame * vec3(vec2(cos(angle), sin(angle)) * sqrt(max(1 - square(cosine), 0.0)), cosine);
         vec3 direction = reflect(-normal, halfway);
         float level = 0.5 * log2(4 / (samples * ggx(cosine, alpha) * texel_angle));
-        sum += vec4(textureLod(sky, to_lat_long(direction), level).rgb, 1) * max(dot(direction, normal), 0);
+        sum += vec4(textureLod(sky, to_lat_long(direction), level).rgb, 1) * max(dot(direction, normal), 0.0);
     }
     radiance = sum / sum.w;
 }
