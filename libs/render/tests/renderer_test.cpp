@@ -5,8 +5,8 @@
 #include <tbb/task_arena.h>
 
 #include "ludus/image/compare.h"
+#include "ludus/image/display.h"
 #include "ludus/render/denoise.h"
-#include "ludus/render/display.h"
 #include "rendering.h"
 #include "scenes.h"
 #include "scratch.h"

@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 
 #include "ludus/cook/cook.h"
+#include "ludus/image/display.h"
 #include "ludus/image/encode.h"
-#include "ludus/render/display.h"
 #include "ludus/render/renderer.h"
 #include "ludus/viewport/navigation.h"
 #include "ludus/viewport/offscreen.h"

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "ludus/editor/editor.h"
+#include "ludus/image/display.h"
 #include "ludus/image/encode.h"
-#include "ludus/render/display.h"
 #include "ludus/world/world_file.h"
 
 namespace ludus::editor {

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "ludus/render/display.h"
+#include "ludus/image/display.h"
 #include "ludus/viewport/navigation.h"
 #include "widgets.h"
 
