@@ -10,7 +10,10 @@ namespace {
 
 using namespace transport;
 
+// Four blocks leave a thread 128 registers. Three spill none, which is worth more than the warps that they lose only
+// where all hits are diffuse, so that their reads are in order.
 constexpr unsigned kResidentBlocks = 4;
+constexpr unsigned kAllDiffuseBlocks = 3;
 constexpr unsigned kSortBlock = 1024;
 
 /// Each block keeps its hits together, so that the shaders' reads stay nearly in order.
@@ -61,8 +64,8 @@ __device__ __forceinline__ Shadow shade_path(const Step& step, std::uint32_t ind
 }
 
 /// Shades one shader's hits or, given ShaderCount, all of them.
-template <MaterialModel kModel>
-__global__ void __launch_bounds__(kBlock, kResidentBlocks) shade(const __grid_constant__ Step step, Shader shader) {
+template <MaterialModel kModel, unsigned kBlocks = kResidentBlocks>
+__global__ void __launch_bounds__(kBlock, kBlocks) shade(const __grid_constant__ Step step, Shader shader) {
     const Queues& queues = step.queues;
     const bool is_sorted = shader != ShaderCount;
     const std::uint32_t count = is_sorted ? queues.counters->hits[shader] : step.paths;
@@ -94,15 +97,21 @@ constexpr std::array<void (*)(Step, Shader), ShaderCount> kKernels{
 
 void shade_hits(const Step& step) {
     const Launch& launch = step.launch;
-    const unsigned grid = std::min(blocks_for(step.paths), launch.multiprocessors * kResidentBlocks);
+    const auto grid = [&](unsigned blocks) {
+        return std::min(blocks_for(step.paths), launch.multiprocessors * blocks);
+    };
     const bool is_plain = launch.job.estimator == Estimator::Mis && !launch.job.scene.has_media();
+    if (is_plain && launch.shaders == 1U << Diffuse) {
+        return shade<MaterialModel::Diffuse, kAllDiffuseBlocks><<<grid(kAllDiffuseBlocks), kBlock>>>(step, ShaderCount);
+    }
     if (std::has_single_bit(launch.shaders)) {
-        return kKernels[is_plain ? std::countr_zero(launch.shaders) : General]<<<grid, kBlock>>>(step, ShaderCount);
+        return kKernels[is_plain ? std::countr_zero(launch.shaders) : General]<<<grid(kResidentBlocks), kBlock>>>(
+            step, ShaderCount);
     }
     sort_hits<<<(step.paths + kSortBlock - 1) / kSortBlock, kSortBlock>>>(step);
     for (unsigned shader = 0; shader < ShaderCount; ++shader) {
         if (shader != Sky && (launch.shaders & (1U << shader)) == 0) continue;
-        kKernels[is_plain ? shader : General]<<<grid, kBlock>>>(step, static_cast<Shader>(shader));
+        kKernels[is_plain ? shader : General]<<<grid(kResidentBlocks), kBlock>>>(step, static_cast<Shader>(shader));
     }
 }
 
