@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <fmt/format.h>
+#include <sys/mman.h>
 
 #include "check_tables.h"
 #include "ludus/core/parallel.h"
@@ -183,6 +184,8 @@ Result<Bundle> Bundle::open(const InputFile& file, BundleCheck check) {
         if (check == BundleCheck::Full) {
             check_vertex_indices(bundle.bytes_, bundle.tables_.meshes, name);
             check_placed_triangles(bundle.tables_, name);
+            // The check touched every page. They stay in the page cache, and come back as the caller uses them.
+            madvise(const_cast<std::byte*>(bundle.bytes_.data()), bundle.bytes_.size(), MADV_DONTNEED);
         }
         return bundle;
     });
