@@ -5,6 +5,10 @@ target_include_directories(ludus_fuzz PUBLIC src PRIVATE ${PROJECT_SOURCE_DIR}/t
 target_link_libraries(ludus_fuzz PUBLIC Ludus::Cook PRIVATE libdeflate::libdeflate_shared)
 ludus_set_options(ludus_fuzz)
 ludus_tests(ludus_fuzz_tests tests ludus_fuzz)
+# They write and remove thousands of files, and would wait for a disk ten times as long as they work.
+if(IS_DIRECTORY /dev/shm)
+    set_tests_properties(ludus_fuzz_tests PROPERTIES ENVIRONMENT TMPDIR=/dev/shm)
+endif()
 
 # Other presets never build it, but the linter takes its flags from them.
 add_executable(ludus-fuzz EXCLUDE_FROM_ALL main.cpp)
