@@ -1,8 +1,7 @@
 // The random walk through a coat that a CoatTable sums up. The model is that of pbrt-v4's LayeredBxDF, after Guo et
 // al., "Position-Free Monte Carlo Simulation for Arbitrary Layered BSDFs", 2018.
 
-#include "ludus/transport/bsdf/fresnel.h"
-#include "ludus/transport/bsdf/microfacet.h"
+#include "ludus/transport/bsdf/coated.h"
 #include "ludus/transport/sampler.h"
 #include "stages.h"
 
@@ -135,19 +134,57 @@ Tally tally_descents(CoatLayers layers, float cosine, const Tally& whole) {
     return tally;
 }
 
+using ByCosine = std::array<float, CoatTable::kCosineSteps + 1>;
+
+float cosine_of(std::size_t entry) {
+    constexpr float kGrazing = 0.005F;
+    return std::max(static_cast<float>(entry) / CoatTable::kCosineSteps, kGrazing);
+}
+
+/// The albedo of the lobe that CoatedConductorBsdf gives the first bounce on a white metal.
+float glossy_albedo(const CoatLayers& layers, const CoatTable& table, float cosine) {
+    constexpr std::uint32_t kSamples = 256;
+    const Microfacets top(layers.top_roughness * layers.top_roughness);
+    const ConductorBsdf metal{Microfacets(layers.base_roughness * layers.base_roughness),
+                              ComplexIor::from_reflectance(Vec3(1))};
+    const CoatedConductorBsdf whole(table, top, layers.ior, layers.thickness, metal);
+    const CoatedBsdf coat{&table, top, layers.ior, Vec3(0)};
+    float sum = 0;
+    for (std::uint32_t i = 0; i < kSamples; ++i) {
+        const auto u = Sampler(0, i).next<4>();
+        const Vec3 out = direction_at(cosine, u[3]);
+        const BsdfSample sample = whole.sample(out, u[2], {u[0], u[1]});
+        if (is_positive_finite(sample.pdf)) sum += sample.weight.x - coat.evaluate(out, sample.in).value.x / sample.pdf;
+    }
+    return sum / kSamples;
+}
+
+/// A rough coat turns back more of the metal's reflection than the closed form knows of. So what it lets in is scaled,
+/// alike for both directions, until that lobe holds what the walks found.
+void fit_glossy_lobe(const CoatLayers& layers, const ByCosine& walked, CoatTable& table) {
+    constexpr int kRounds = 3;
+    for (int round = 0; round < kRounds; ++round) {
+        const CoatTable bare{.by_cosine = table.by_cosine};
+        for (std::size_t i = 0; i < walked.size(); ++i) {
+            const float modelled = glossy_albedo(layers, bare, cosine_of(i));
+            if (modelled > kFaintest) table.by_cosine[i].entered *= std::sqrt(std::min(walked[i] / modelled, 2.0F));
+        }
+    }
+}
+
 }  // namespace
 
 CoatTable tabulate_coat(const CoatLayers& layers) {
     constexpr float kStep = 1.0F / CoatTable::kCosineSteps;
-    constexpr float kGrazing = 0.005F;
     const bool forgets = !layers.glossy_base && max_of(layers.albedo) == 0;
     const Tally overhead = forgets ? tally_walks(layers, 1, kWalks) : Tally{};
     CoatTable table;
+    ByCosine glossy{};
     float mean_diffused = 0;
     float turned_back = 0;
     for (std::uint32_t i = 0; i <= CoatTable::kCosineSteps; ++i) {
         const float cosine = static_cast<float>(i) * kStep;
-        const float from = std::max(cosine, kGrazing);
+        const float from = cosine_of(i);
         Tally tally = forgets ? tally_descents(layers, from, overhead) : tally_walks(layers, from, kWalks);
 
         // The integral of 2·cos times this entry's share of the linear interpolation.
@@ -163,9 +200,14 @@ CoatTable tabulate_coat(const CoatLayers& layers) {
         turned_back += tally.glossy_once * tally.response.reflected * weight;
         table.echo += tally.glossy_twice * weight;
         table.by_cosine[i] = tally.response;
+        glossy[i] = tally.glossy_once;
     }
     for (CoatResponse& response : table.by_cosine) response.diffused /= mean_diffused + 1e-20F;
     table.echo = std::min(1.0F, table.echo / (turned_back + 1e-20F));
+    // Under a coat that is smooth, or nearly, the closed form is exact.
+    constexpr float kNearlySmooth = 0.1F;
+    if (layers.glossy_base && std::max(layers.top_roughness.x, layers.top_roughness.y) > kNearlySmooth)
+        fit_glossy_lobe(layers, glossy, table);
     return table;
 }
 
