@@ -3,6 +3,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include "ludus/transport/prepared_scene.h"
 
@@ -32,6 +33,17 @@ glm::uvec2 choose_size(const SceneInfo& info, const Camera& camera, const Render
                          size.y, kMostPictureSide, kMostPicturePixels));
     }
     return size;
+}
+
+// The system would hand out more than it has, and end the process when the film is first written.
+void check_memory(const glm::uvec2& size, bool layers) {
+    // The film's sums, the picture, and the picture's copy on its way into a file.
+    const std::uint64_t needed = std::uint64_t{size.x} * size.y * (layers ? 260 : 60);
+    const auto installed = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+    if (needed <= installed) return;
+    fail(code::kLimitExceeded, {},
+         fmt::format("a picture of {}x{} needs {} MiB of memory, and this machine has {} MiB", size.x, size.y,
+                     needed >> 20U, installed >> 20U));
 }
 
 void check_camera(const Camera& camera, const SceneTables& tables) {
@@ -73,6 +85,7 @@ Plan make_plan(const SceneTables& tables, const RenderSettings& settings) {
     Plan plan{.camera = settings.camera.value_or(tables.cameras[tables.info.camera])};
     check_camera(plan.camera, tables);
     plan.size = choose_size(tables.info, plan.camera, settings);
+    check_memory(plan.size, settings.layers || settings.target_error);
     plan.max_depth = settings.max_depth.value_or(tables.info.max_depth > 0 ? std::min(tables.info.max_depth, kMostDepth)
                                                                            : kDefaultDepth);
     const bool open_ended = settings.seconds || settings.target_error;
