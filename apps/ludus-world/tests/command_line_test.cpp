@@ -85,7 +85,7 @@ constexpr auto kRuns = std::to_array<Run>({
     {"assets game --json", 0, "[]"},
     {"preview room.obj --json", 0, R"("status": "complete")"},
     {"import game room.obj --approve $id --at -1,0,2", 0, "Added 'room' as item 1", "",
-     "id=$(grep '\"asset\"' out.txt | cut -d '\"' -f 4)"},
+     R"sh(id=$(grep '"asset"' out.txt | cut -d '"' -f 4))sh"},
     {"list game --all", 0, "1  room  scene  at=-1,0,2  lower=-1,0,2  upper=0,1,3\n  1/wall\n  1/lamp\n"},
     {"report game", 0, R"("importer": "obj")"},
 

@@ -179,7 +179,7 @@ std::string filtered_rows(const Image& image) {
     const auto pixel = static_cast<int>(image.shape.format.pixel_bytes());
     const int row = pixel * static_cast<int>(image.shape.width);
     const auto at = [&](int x, int y) {
-        return x < 0 || y < 0 ? 0 : int{*(image.view().samples<std::uint8_t>().begin() + y * row + x)};
+        return x < 0 || y < 0 ? 0 : int{*(image.view().samples<std::uint8_t>().begin() + std::ptrdiff_t{y} * row + x)};
     };
     std::vector<int> rows;
     for (int y = 0; std::cmp_less(y, image.shape.height); ++y) {
@@ -211,7 +211,8 @@ TEST_CASE("a truncated image is refused or whole, and one with a changed byte ne
         std::size_t wrong = 0;
         for (std::size_t i = 0; i < example.file.size(); ++i) {
             const Result<Image> cut = decode_image(bytes_of(example.file.substr(0, i)), "file");
-            wrong += (cut ? cut->pixels == whole.pixels : cut.error().location.file == "file") ? 0 : 1;
+            const bool is_right = cut ? cut->pixels == whole.pixels : cut.error().location.file == "file";
+            wrong += is_right ? 0 : 1;
             std::string changed = example.file;
             changed[i] = static_cast<char>(changed[i] + 1);
             const Result<Image> other = decode_image(bytes_of(changed), "file");

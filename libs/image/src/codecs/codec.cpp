@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -24,7 +25,7 @@ void ImageFile::unsupported(std::string_view feature) const {
 ImageShape ImageFile::checked_shape(std::int64_t width, std::int64_t height, PixelFormat pixel_format) const {
     if (width <= 0 || height <= 0) malformed(fmt::format("it declares {} x {} pixels", width, height));
     const ImageShape shape{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height), pixel_format};
-    if (std::max(width, height) > kMaxImageSide || shape.bytes() > kMaxImageBytes) {
+    if (std::cmp_greater(std::max(width, height), kMaxImageSide) || shape.bytes() > kMaxImageBytes) {
         fail(code::kLimitExceeded, {std::string(name)},
              fmt::format("the {} image declares {} x {} pixels; the limits are {} a side and {} GiB decoded", format,
                          width, height, kMaxImageSide, kMaxImageBytes >> 30U));

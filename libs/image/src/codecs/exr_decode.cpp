@@ -127,6 +127,7 @@ float interpolate(const ImageView& plane, const Channel& channel, std::size_t x,
 
 void read_dense(const exr::Reader& reader, const Selection& selection, Image& image) {
     std::vector<exr::Target> targets;
+    targets.reserve(selection.channels.size());
     for (const Channel* channel : selection.channels) targets.push_back({channel->name, &image, targets.size()});
     reader.read(targets);
 }

@@ -114,7 +114,7 @@ bool unfilter(std::uint8_t* data, std::size_t rows, std::size_t row_bytes, std::
         const Row first = band.front();
         if (has_chain(first.filter)) unfilter_band(band, row_bytes, pixel_bytes);
         if (first.filter == Filter::Up) {
-            std::transform(first.bytes, first.bytes + row_bytes, first.above, first.bytes, std::plus<std::uint8_t>());
+            std::transform(first.bytes, first.bytes + row_bytes, first.above, first.bytes, std::plus<>());
         }
         for (const Row& row : band) std::memmove(data + y++ * row_bytes, row.bytes, row_bytes);
     }
