@@ -62,7 +62,10 @@ private:
         if (!descriptor && !is_absence(descriptor.error())) fail_to_open(name(), descriptor.error());
         if (descriptor) {
             const InputFile file(std::move(*descriptor), name());
-            if (file.stamp() == disk_place().stamp) return file.read(offset, out);
+            if (file.stamp() == disk_place().stamp) {
+                file.read(offset, out);
+                return;
+            }
         }
         fail(code::kSourceChanged, {name()}, "Source changed during conversion");
     }

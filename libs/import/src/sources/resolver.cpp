@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -36,8 +37,8 @@ std::size_t shared_suffix(std::string_view first, std::string_view second) {
     const std::vector<std::string_view> left = components(first);
     const std::vector<std::string_view> right = components(second);
     const auto same = [](std::string_view one, std::string_view other) { return folded(one) == folded(other); };
-    return static_cast<std::size_t>(
-        std::mismatch(left.rbegin(), left.rend(), right.rbegin(), right.rend(), same).first - left.rbegin());
+    const auto differing = std::ranges::mismatch(std::views::reverse(left), std::views::reverse(right), same);
+    return static_cast<std::size_t>(differing.in1 - left.rbegin());
 }
 
 struct Answer {
@@ -87,9 +88,9 @@ struct Resolver::State {
             suffix = suffix.empty() ? std::string(*name) : child_of(*name, suffix);
             suffixes.push_back(suffix);
         }
-        for (auto longest = suffixes.rbegin(); longest != suffixes.rend(); ++longest) {
-            if (SourcePtr file = open_in_any_case(child_of(folder, *longest))) return file;
-            if (SourcePtr file = open_in_any_case(*longest)) return file;
+        for (const std::string& longest : std::views::reverse(suffixes)) {
+            if (SourcePtr file = open_in_any_case(child_of(folder, longest))) return file;
+            if (SourcePtr file = open_in_any_case(longest)) return file;
         }
         std::vector<std::string> namesakes = index.named_like(file_name_of(path));
         std::size_t most = 0;

@@ -82,9 +82,13 @@ public:
 
 private:
     void fetch(std::uint64_t offset, std::span<std::byte> out) const override {
-        if (out.empty()) return archive_->check_unchanged();
-        if (offset == 0) return archive_->unpack(member_, name(), out);
-        std::ranges::copy(whole().subspan(offset, out.size()), out.begin());
+        if (out.empty()) {
+            archive_->check_unchanged();
+        } else if (offset == 0) {
+            archive_->unpack(member_, name(), out);
+        } else {
+            std::ranges::copy(whole().subspan(offset, out.size()), out.begin());
+        }
     }
 
     ByteSpan whole() const {
