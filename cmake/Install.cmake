@@ -6,7 +6,9 @@ file(GLOB programs RELATIVE ${PROJECT_SOURCE_DIR}/apps ${PROJECT_SOURCE_DIR}/app
 foreach(program ${programs})
     if(TARGET ${program})
         add_executable(Ludus::${program} ALIAS ${program})
-        set_target_properties(${program} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+        # The link path leaves out folders inside the checkout, such as its environment.
+        set_target_properties(${program} PROPERTIES
+            INSTALL_RPATH_USE_LINK_PATH ON INSTALL_RPATH $<TARGET_FILE_DIR:TBB::tbb>)
         install(TARGETS ${program} COMPONENT ${program})
     endif()
 endforeach()

@@ -77,8 +77,8 @@ TEST_CASE("two ranks of mpirun make the picture of one process") {
     if (mpirun == " ") SKIP("built without MPICH");
     const test::Scratch folder;
     REQUIRE(status(folder, kRoom + "--spp 9 -o alone.exr") == 0);
-    // The ranks talk through shared memory, and MPICH keeps what it allocates.
-    const std::string local = "UCX_TLS=sm,self ASAN_OPTIONS=detect_leaks=0 " + mpirun +
+    // The ranks talk through shared memory. MPICH keeps what it allocates, and MPI_Init copies past an address's end.
+    const std::string local = "UCX_TLS=sm,self ASAN_OPTIONS=detect_leaks=0:replace_intrin=0 " + mpirun +
                               "-launcher fork -localhost 127.0.0.1 -hosts 127.0.0.1 -n 2 ";
     const test::ShellRun run = test::run_shell(folder, local + kRoom + "--spp 9 -o shared.exr");
     INFO(run.messages);
