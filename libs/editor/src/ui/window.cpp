@@ -33,8 +33,13 @@ public:
         glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
         glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
         glfwWindowHintString(GLFW_X11_CLASS_NAME, "Ludus");
-        window_ = glfwCreateWindow(static_cast<int>(options.size.x), static_cast<int>(options.size.y), "Ludus", nullptr,
-                                   nullptr);
+        glm::ivec2 size(options.size);
+        if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
+            glm::ivec2 room(0);
+            glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
+            if (room.x > 0 && room.y > 0) size = min(size, room);
+        }
+        window_ = glfwCreateWindow(size.x, size.y, "Ludus", nullptr, nullptr);
         if (window_ == nullptr) fail_to_open("The display has no OpenGL 4.5");
         glfwSetWindowSizeLimits(window_, 640, 400, GLFW_DONT_CARE, GLFW_DONT_CARE);
         glfwMakeContextCurrent(window_);
