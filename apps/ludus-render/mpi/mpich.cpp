@@ -2,7 +2,7 @@
 
 #include <mpi.h>
 
-#include "ludus/render/shared_library.h"
+#include "ludus/core/shared_library.h"
 #include "ranks.h"
 
 namespace ludus::app {

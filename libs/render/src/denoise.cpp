@@ -5,7 +5,7 @@
 #include <OpenImageDenoise/oidn.h>
 #include <fmt/format.h>
 
-#include "ludus/render/shared_library.h"
+#include "ludus/core/shared_library.h"
 
 namespace ludus {
 namespace {

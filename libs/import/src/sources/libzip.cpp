@@ -1,44 +1,35 @@
 #include "sources/libzip.h"
 
-#include <dlfcn.h>
-
-#include "ludus/core/result.h"
+#include "ludus/core/shared_library.h"
 
 namespace ludus {
 namespace {
 
-[[noreturn]] void fail_to_load() {
-    fail(code::kInternalError, {}, std::string("libzip, which reads archives, cannot be loaded: ") + dlerror());
-}
-
 Libzip load() {
-    void* library = dlopen(LUDUS_LIBZIP, RTLD_NOW);
-    if (library == nullptr) fail_to_load();
-    const auto bind = [&]<class Function>(Function& function, const char* name) {
-        function = reinterpret_cast<Function>(dlsym(library, name));
-        if (function == nullptr) fail_to_load();
-    };
+    const SharedLibrary library(LUDUS_LIBZIP, RTLD_LOCAL);
     Libzip zip{};
-    bind(zip.open, "zip_open");
-    bind(zip.discard, "zip_discard");
-    bind(zip.error_init_with_code, "zip_error_init_with_code");
-    bind(zip.error_strerror, "zip_error_strerror");
-    bind(zip.error_fini, "zip_error_fini");
-    bind(zip.get_num_entries, "zip_get_num_entries");
-    bind(zip.stat_index, "zip_stat_index");
-    bind(zip.strerror, "zip_strerror");
-    bind(zip.fopen_index, "zip_fopen_index");
-    bind(zip.fclose, "zip_fclose");
-    bind(zip.fread, "zip_fread");
-    bind(zip.file_strerror, "zip_file_strerror");
+    zip.open = LUDUS_FIND(library, zip_open);
+    zip.discard = LUDUS_FIND(library, zip_discard);
+    zip.error_init_with_code = LUDUS_FIND(library, zip_error_init_with_code);
+    zip.error_strerror = LUDUS_FIND(library, zip_error_strerror);
+    zip.error_fini = LUDUS_FIND(library, zip_error_fini);
+    zip.get_num_entries = LUDUS_FIND(library, zip_get_num_entries);
+    zip.stat_index = LUDUS_FIND(library, zip_stat_index);
+    zip.strerror = LUDUS_FIND(library, zip_strerror);
+    zip.fopen_index = LUDUS_FIND(library, zip_fopen_index);
+    zip.fclose = LUDUS_FIND(library, zip_fclose);
+    zip.fread = LUDUS_FIND(library, zip_fread);
+    zip.file_strerror = LUDUS_FIND(library, zip_file_strerror);
     return zip;
 }
 
 }  // namespace
 
 const Libzip& libzip() {
-    static const Libzip functions = load();
-    return functions;
+    static const Result<Libzip> functions = guarded(load);
+    if (!functions)
+        fail(code::kInternalError, {}, "libzip, which reads archives, cannot be loaded: " + functions.error().message);
+    return *functions;
 }
 
 }  // namespace ludus

@@ -11,10 +11,11 @@
 
 namespace ludus {
 
-/// A library that few renders need and that is slow to load, so it is not linked. Once loaded, it stays.
+/// A library that few runs need and that is slow to load, so it is not linked. Once loaded, it stays.
 class SharedLibrary {
 public:
-    explicit SharedLibrary(const std::string& name) : handle_(checked(dlopen(name.c_str(), RTLD_NOW | RTLD_GLOBAL))) {}
+    explicit SharedLibrary(const std::string& name, int scope = RTLD_GLOBAL)
+        : handle_(checked(dlopen(name.c_str(), RTLD_NOW | scope))) {}
 
     [[nodiscard]] void* find(const char* name) const { return checked(dlsym(handle_, name)); }
 
