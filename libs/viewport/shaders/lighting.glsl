@@ -2,6 +2,7 @@
 
 const int kSun = 0, kPoint = 1, kSquaredSpot = 2, kSmoothSpot = 3, kDisk = 4, kLuminaire = 5;
 const int kCascades = 3;
+const int kDomePairs = 16;
 
 layout(std140, binding = 2) uniform Lighting {
     ivec4 counts;
@@ -9,8 +10,8 @@ layout(std140, binding = 2) uniform Lighting {
     vec4 fill;
     vec4 harmonics[9];
     mat4 sun_maps[2 * kCascades];
-    mat4 dome_maps[32];
-    vec4 dome[32];
+    mat4 dome_maps[kDomePairs];
+    vec4 dome[2 * kDomePairs];
     mat4 lamps[128];
     vec4 fan;
     mat2x4 beams[9];  // Steering and standard deviations, then colour.
@@ -20,15 +21,15 @@ layout(binding = 14) uniform sampler2DArrayShadow sun_shadows;
 layout(binding = 15) uniform sampler2DArrayShadow dome_shadows;
 
 // A point is looked up a little off its surface, by more than the surface rises over the texels that are read.
-vec3 shadow_coords(mat4 map, vec3 position, vec3 face, float texels) {
-    return (vec4(position + face * (texels * map[3].x), 1) * map).xyz;
+vec4 off_surface(mat4 map, vec3 position, vec3 face, float texels) {
+    return vec4(position + face * (texels * map[3].x), 1);
 }
 
 float sun_visibility(int sun, vec3 position, vec3 face) {
     int layer = sun * kCascades;
     vec3 at;
     for (;; ++layer) {
-        at = shadow_coords(sun_maps[layer], position, face, 2.2);
+        at = (off_surface(sun_maps[layer], position, face, 2.2) * sun_maps[layer]).xyz;
         if (layer + 1 == (sun + 1) * kCascades || all(lessThan(abs(at.xy - 0.5), vec2(0.495)))) break;
     }
     float texel = 1.0 / textureSize(sun_shadows, 0).x;
@@ -39,16 +40,22 @@ float sun_visibility(int sun, vec3 position, vec3 face) {
     return sum / 4;
 }
 
-// The share of the sky's light that reaches a surface, and the share of its view that is open.
+// The share of the sky's light that reaches a surface, and the share of its view that is open. Of two opposite
+// directions a surface faces one, and the second's map is the first's seen from behind. So the loop has no branch, and
+// its lookups overlap.
 vec2 sky_visibility(vec3 position, vec3 face, vec3 normal) {
+    if (counts.z == 0) return vec2(1);
     vec2 seen = vec2(1e-30);
     vec2 total = vec2(1e-30);
-    for (int i = 0; i < counts.z; ++i) {
+    vec4 lifted = off_surface(dome_maps[0], position, face, 1.6);
+    for (int i = 0; i < kDomePairs; ++i) {
         float cosine = dot(dome[i].xyz, normal);
-        if (cosine <= 0 || dot(dome[i].xyz, face) <= 0) continue;
-        vec3 at = shadow_coords(dome_maps[i], position, face, 1.6);
-        vec2 weight = vec2(dome[i].w, 1) * cosine;
-        seen += weight * texture(dome_shadows, vec4(at.xy, i, at.z));
+        bool is_opposite = cosine < 0;
+        vec3 at = (lifted * dome_maps[i]).xyz;
+        vec4 lookup = is_opposite ? vec4(1 - at.x, at.y, i + kDomePairs, 1 - at.z) : vec4(at.xy, i, at.z);
+        vec2 weight = vec2(is_opposite ? dome[i + kDomePairs].w : dome[i].w, 1) *
+                      (cosine * dot(dome[i].xyz, face) > 0 ? abs(cosine) : 0);
+        seen += weight * texture(dome_shadows, lookup);
         total += weight;
     }
     return seen / total;

@@ -45,6 +45,7 @@ void Film::resize(glm::uvec2 size) {
     glTextureParameteri(*instances_, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     glNamedFramebufferTexture(*framebuffer_, GL_COLOR_ATTACHMENT0, *sample_, 0);
     glNamedFramebufferTexture(*framebuffer_, GL_COLOR_ATTACHMENT1, *instances_, 0);
+    glNamedFramebufferTexture(*framebuffer_, GL_COLOR_ATTACHMENT2, *mean_, 0);
     glNamedFramebufferTexture(*framebuffer_, GL_DEPTH_ATTACHMENT, *depth_, 0);
 }
 
@@ -57,15 +58,20 @@ void Film::begin_depth() const {
 }
 
 void Film::begin_shading(std::uint32_t sample) const {
-    constexpr std::array<GLenum, 2> kTargets{GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
-    if (sample == 0) glClearTexImage(*instances_, 0, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
-    glNamedFramebufferDrawBuffers(*framebuffer_, sample == 0 ? 2 : 1, kTargets.data());
+    constexpr std::array<GLenum, 2> kFirstTargets{GL_COLOR_ATTACHMENT2, GL_COLOR_ATTACHMENT1};
+    if (sample > 0) {
+        glNamedFramebufferDrawBuffer(*framebuffer_, GL_COLOR_ATTACHMENT0);
+        return;
+    }
+    glClearTexImage(*instances_, 0, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
+    glNamedFramebufferDrawBuffers(*framebuffer_, 2, kFirstTargets.data());
 }
 
 void Film::accumulate(std::uint32_t sample) const {
+    if (sample == 0) return;
     glUseProgram(*copy_);
     glBindTextureUnit(0, *sample_);
-    if (sample > 0) glEnable(GL_BLEND);
+    glEnable(GL_BLEND);
     glBlendColor(0, 0, 0, 1 / static_cast<float>(sample + 1));
     glBlendFunc(GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA);
     gl::draw_screen(mean_);

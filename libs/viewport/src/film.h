@@ -13,8 +13,8 @@ public:
 
     void resize(glm::uvec2 size);
     [[nodiscard]] glm::uvec2 size() const { return size_; }
-    /// Takes a sample's radiance before the surfaces are drawn over it.
-    [[nodiscard]] const gl::Texture& sample_target() const { return sample_; }
+    /// Takes a sample's radiance before the surfaces are drawn over it. The first is the picture, which spares a copy.
+    [[nodiscard]] const gl::Texture& target(std::uint32_t sample) const { return sample == 0 ? mean_ : sample_; }
 
     /// Clears depth, and directs drawing to depth alone.
     void begin_depth() const;

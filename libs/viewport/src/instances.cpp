@@ -52,13 +52,14 @@ void Instances::update(const SceneTables& tables, std::vector<MeshRange> ranges)
     find_core(tables);
 
     std::vector<PackedTransform> transforms;
-    std::vector<glm::uvec3> shapes;
+    std::vector<glm::uvec4> shapes;
     transforms.reserve(instances_.size());
     shapes.reserve(instances_.size());
     for (const Instance& instance : instances_) {
         transforms.push_back(pack(tables.placements[instance.placement].to_world));
         const MeshRange& range = ranges_[instance.mesh];
-        shapes.emplace_back(range.first_index, range.index_count, std::to_underlying(instance.coverage));
+        shapes.emplace_back(range.first_index, range.index_count, std::to_underlying(instance.coverage),
+                            (*materials_)[instance.material].cutout);
     }
     gl::fill(transform_buffer_, bytes_of(transforms));
     shape_ = join_blocks(std::array{hash_block(bytes_of(transforms)), hash_block(bytes_of(shapes))});

@@ -14,7 +14,7 @@ struct LightingBlock {
     Vec4 fill;
     std::array<Vec4, 9> harmonics;
     std::array<Words, kShadowedSuns * kCascades> sun_maps;
-    std::array<Words, kDomeDirections> dome_maps;
+    std::array<Words, kDomeDirections / 2> dome_maps;
     std::array<Vec4, kDomeDirections> dome;
     std::array<Words, kMostLights> lamps;
     Vec4 fan;
@@ -47,7 +47,7 @@ void Lighting::prepare(const ViewSettings& settings, Instances& instances, const
     const std::vector<ViewProjection> dome =
         needs_dome ? dome_views(instances.core(), instances.bounds()) : std::vector<ViewProjection>();
     sun_shadows_.update(suns, instances, depth);
-    dome_shadows_.update(dome, instances, depth);
+    if (!settings.keeps_sky_shadows) dome_shadows_.update(dome, instances, depth);
 
     LightingBlock block{
         .counts = {lamps_.size(), suns.size() / kCascades, dome.size(), 0},
@@ -56,7 +56,7 @@ void Lighting::prepare(const ViewSettings& settings, Instances& instances, const
         .harmonics = sky.harmonics};
     for (std::size_t i = 0; i < suns.size(); ++i) block.sun_maps[i] = sun_shadows_.lookup(i, camera.eye);
     for (std::size_t i = 0; i < dome.size(); ++i) {
-        block.dome_maps[i] = dome_shadows_.lookup(i, camera.eye);
+        if (i < block.dome_maps.size()) block.dome_maps[i] = dome_shadows_.lookup(i, camera.eye);
         block.dome[i] = {dome_direction(i), sky.dome[i]};
     }
     for (std::size_t i = 0; i < lamps_.size(); ++i) {

@@ -100,6 +100,10 @@ public:
         for (const Layer& layer : layers) add_layer(layer, material);
         result_.coverage = coverage_of(material, layers);
         result_.culled = material.double_sided == 0 && result_.coverage != Coverage::Glass;
+        if (result_.coverage == Coverage::Masked || result_.coverage == Coverage::Blended) {
+            const Digest digest = hash_block(bytes_of(std::span(words_).subspan(result_.first_word)));
+            result_.cutout = static_cast<std::uint32_t>(digest.low);
+        }
         return result_;
     }
 

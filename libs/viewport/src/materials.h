@@ -22,6 +22,7 @@ struct CompiledMaterial {
     std::array<GLuint, gl::kSkyUnit> samplers{};
     Coverage coverage = Coverage::Opaque;
     bool culled = false;
+    std::uint32_t cutout = 0;  ///< Changes when the holes in its shadow may have.
 };
 
 /// Each material as a run of words that one shader walks (shaders/material.glsl), so that an edit compiles nothing.

@@ -81,6 +81,7 @@ gl::Texture make_sky_map(glm::uvec2 size, int levels) {
 }  // namespace
 
 Vec3 dome_direction(std::size_t index) {
+    if (index >= kDomeDirections / 2) return -dome_direction(index - kDomeDirections / 2);
     // A Fibonacci spiral.
     const float y = 1 - (2 * static_cast<float>(index) + 1) / kDomeDirections;
     const float angle = 2 * kPi * std::numbers::phi_v<float> * static_cast<float>(index);

@@ -7,7 +7,8 @@
 
 namespace ludus::viewport {
 
-/// Directions spread evenly over the sphere, along which shadows of the sky are cast.
+/// Directions spread evenly over the sphere, along which shadows of the sky are cast. The second half are the
+/// opposites of the first.
 inline constexpr std::size_t kDomeDirections = 32;
 [[nodiscard]] Vec3 dome_direction(std::size_t index);
 

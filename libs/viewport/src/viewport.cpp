@@ -47,11 +47,11 @@ struct Viewport::State {
     std::size_t placement_count = 0;
     ViewProjection view;
 
-    void draw_background() const {
+    void draw_background(std::uint32_t sample) const {
         const glm::mat4 from_clip = inverse(view.to_clip);
         glUseProgram(*background);
         glUniformMatrix4fv(0, 1, GL_FALSE, &from_clip[0].x);
-        gl::draw_screen(film.sample_target());
+        gl::draw_screen(film.target(sample));
     }
 
     FrameStats draw_surfaces(std::uint32_t sample) {
@@ -141,7 +141,7 @@ Result<FrameStats> Viewport::draw(const ViewSettings& settings) {
         glClearDepth(0);
         glEnable(GL_DEPTH_TEST);
         state.lighting.prepare(settings, state.instances, state.depth);
-        state.draw_background();
+        state.draw_background(settings.sample);
         const FrameStats stats = state.draw_surfaces(settings.sample);
         glDisable(GL_DEPTH_TEST);
         state.film.accumulate(settings.sample);

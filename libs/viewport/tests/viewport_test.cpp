@@ -152,6 +152,19 @@ TEST_CASE("A scene far from the origin looks the same") {
     CHECK(shared_viewport().uploaded_bytes() == uploaded);
 }
 
+TEST_CASE("A shadow follows an edit of opacity") {
+    const Bundle bundle = stage(kSun, kGrey);
+    const std::vector<Vec3> solid = rasterize(source_of(bundle), start_view(bundle));
+    std::vector<Material> materials(bundle.tables().materials.begin(), bundle.tables().materials.end());
+    for (Material& material : materials) material.opacity.factor = material.opacity.texture == kNone ? 1 : 0;
+    SceneSource source = source_of(bundle);
+    source.tables.materials = materials;
+    const std::vector<Vec3> edited = rasterize(source, start_view(bundle));
+    rasterize({}, start_view(bundle));
+    CHECK(block_error(edited, solid) > 0.01);
+    CHECK(block_error(edited, rasterize(source, start_view(bundle))) == 0);
+}
+
 TEST_CASE("Instances are drawn in one call, and culled") {
     Viewport& viewport = shared_viewport();
     const Bundle bundle = stage(kSun, kGrey);

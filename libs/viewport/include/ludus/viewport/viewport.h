@@ -18,6 +18,8 @@ struct ViewSettings {
     bool fill_light = true;
     /// 0 starts a picture. Each further one, for the same settings, is shifted within the pixel and averaged in.
     std::uint32_t sample = 0;
+    /// Leaves the sky's shadows as they were last drawn. They are most of the cost of a picture after an edit.
+    bool keeps_sky_shadows = false;
 };
 
 struct FrameStats {
