@@ -5,6 +5,7 @@
 #include "editing.h"
 #include "ludus/core/direction.h"
 #include "ludus/world/lighting.h"
+#include "placing.h"
 #include "probe.h"
 
 namespace ludus::world {
@@ -20,14 +21,7 @@ struct Site {
     double reach = 3;  ///< From the lamp to what it lights.
 };
 
-/// Two significant digits, which a person can read and edit.
-double rounded(double value, double size) {
-    const double exponent = std::floor(std::log10(size)) - 1;
-    const double unit = std::pow(10, std::abs(exponent));
-    return (exponent < 0 ? std::round(value * unit) / unit : std::round(value / unit) * unit) + 0.0;
-}
-
-double rounded(double value) { return rounded(value, value); }
+double rounded(double value) { return rounded_for(value, value); }
 
 /// Beside and above all that there is.
 Site site_around(const DBounds& bounds) {
@@ -87,7 +81,8 @@ Settings first_settings(ItemKind kind, const SceneTables& tables, const Site& si
 Transform first_transform(ItemKind kind, const Site& site) {
     if (kind == ItemKind::Sun || kind == ItemKind::Sky) return {};
     const DVec3 place = kind == ItemKind::Box ? site.box : site.lamp;
-    return {.translation = {rounded(place.x, site.size), rounded(place.y, site.size), rounded(place.z, site.size)},
+    return {.translation = {rounded_for(place.x, site.size), rounded_for(place.y, site.size),
+                            rounded_for(place.z, site.size)},
             .scale = DVec3(is_shape(kind) ? site.size : 1)};
 }
 

@@ -1,3 +1,4 @@
+#include "ludus/core/parallel.h"
 #include "ludus/world/asset.h"
 
 namespace ludus::world {
@@ -32,9 +33,12 @@ Result<Asset> open_asset(const std::filesystem::path& project, const AssetId& id
 
 Assets open_assets(const std::filesystem::path& project, const World& world) {
     Assets assets;
+    std::vector<Assets::iterator> entries;
     for (const auto& [name, source] : world.sources) {
-        if (!assets.contains(source.asset)) assets.emplace(source.asset, open_asset(project, source.asset));
+        if (const auto [entry, is_new] = assets.try_emplace(source.asset, std::unexpect); is_new)
+            entries.push_back(entry);
     }
+    parallel_for(entries.size(), [&](std::size_t i) { entries[i]->second = open_asset(project, entries[i]->first); });
     return assets;
 }
 

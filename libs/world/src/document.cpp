@@ -119,9 +119,10 @@ bool Document::redo() { return take_step(undone_, done_); }
 std::string_view Document::undo_label() const { return done_.empty() ? std::string_view() : done_.back().label; }
 std::string_view Document::redo_label() const { return undone_.empty() ? std::string_view() : undone_.back().label; }
 
-void Document::mark_saved() {
+std::uint64_t Document::checkpoint() {
+    // The rest of a drag must be another step, or it would change this one.
     if (gesture_start_) begin_gesture();
-    saved_ = state();
+    return state();
 }
 
 }  // namespace ludus::world

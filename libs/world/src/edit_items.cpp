@@ -99,7 +99,11 @@ Result<ItemId> duplicate(Document& document, ItemId item) {
         };
         for_each_edit(world.nodes, item, copy);
         for_each_edit(world.lights, item, copy);
-        return add(document, "Duplicate", item_of(world, item), std::move(changes));
+        // The copy of "box 2" is "box 3", and not "box 2 3".
+        Item twin = item_of(world, item);
+        if (twin.name.ends_with(fmt::format(" {}", item)))
+            twin.name = fmt::format("{} {}", twin.name.substr(0, twin.name.rfind(' ')), world.next_item);
+        return add(document, "Duplicate", std::move(twin), std::move(changes));
     });
 }
 

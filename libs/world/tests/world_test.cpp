@@ -3,6 +3,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <fmt/format.h>
 
+#include "ludus/world/handles.h"
 #include "ludus/world/hierarchy.h"
 #include "ludus/world/lighting.h"
 #include "ludus/world/world_file.h"
@@ -82,6 +83,41 @@ TEST_CASE("a node turns about its centre, with all that is below it") {
     unwrap(set_hidden(document, {1, "Table"}, true));
     CHECK(document.scene().tables().placements.size() == 1);
     CHECK(renders_black(document.scene().tables()));
+}
+
+TEST_CASE("handles turn and scale an item about a centre, and give plain numbers") {
+    Document document;
+    const NodeId box{unwrap(add_item(document, ItemKind::Box)), {}};
+    unwrap(set_transform(document, box, {{3, 0.123456789, 0}, {0, 30, 0}}));
+    const Handles handles(document, box, DVec3(1, 0.123456789, 0), 2);
+    CHECK(handles.moved(0, 1.0 / 3).translation == DVec3(3.33, 0.123456789, 0));
+    CHECK(handles.turned(1, 90) == Transform{{1, 0.123456789, -2}, {0, 120, 0}});
+    CHECK(handles.turned(1, 60).rotation == DVec3(0, 90, 0));
+    CHECK(handles.scaled(DVec3(2)) == Transform{{5, 0.123456789, 0}, {0, 30, 0}, DVec3(2)});
+    for (const int axis : {0, 2}) {
+        const DMat3 expected = DMat3(to_affine({.rotation = DMat3(70)[axis]})) * handles.own_axes();
+        const DMat3 error = DMat3(to_affine(handles.turned(axis, 70))) - expected;
+        CHECK(length(error[0]) + length(error[1]) < 1e-4);
+    }
+    CHECK(document.world().items.at(unwrap(duplicate(document, unwrap(duplicate(document, 1))))).name == "box 3");
+}
+
+TEST_CASE("a node's handles follow its item and the edits above it") {
+    Document document;
+    add_furniture(document, "a", 1);
+    unwrap(set_transform(document, {1, {}}, {{0, 0, 7}, {0, 90, 0}, DVec3(2)}));
+    unwrap(set_transform(document, {1, "Table"}, {.rotation = {0, 0, 90}}));
+    const NodeId leg{1, "Table/leg"};
+    const auto centre = [&] { return document.scene().bounds_of(document.scene().find(leg)).centre(); };
+    const DVec3 start = centre();
+    const Handles handles(document, leg, start + DVec3(0, 2, 0), 1);
+    CHECK(handles.axes()[0] == DVec3(0, 2, 0));
+    unwrap(set_transform(document, leg, handles.moved(0, 3)));
+    CHECK(centre() == start + DVec3(0, 6, 0));
+    unwrap(set_transform(document, leg, handles.turned(2, 180)));
+    CHECK(centre() == start + DVec3(0, 4, 0));
+    unwrap(set_transform(document, leg, handles.scaled({3, 1, 1})));
+    CHECK(centre() == start - DVec3(0, 4, 0));
 }
 
 TEST_CASE("materials are edited and mapped, and lights and emitters are switched") {
@@ -322,6 +358,13 @@ TEST_CASE("an entry that cannot be understood is named and kept, and the rest op
         parsed(replaced(std::string(kWorld), "\"lights\": [", R"("physics": [1], "lights": [)" + junk));
     CHECK((noisy.damage.count(code::kWorldDamaged) == 501 && entry_count(noisy.world) == 9));
     CHECK(parsed(format_world(noisy.world, "/game")).world.unread.size() == 501);
+}
+
+TEST_CASE("the edits of an entry that cannot be understood are not dropped as unmatched") {
+    for (const char* name : {"\"hidden\"", "\"entry\"", "\"roughness\""}) {
+        Document document(parsed(replaced(std::string(kWorld), name, "\"typo\"")).world);
+        CHECK(drop_unmatched_edits(document) == 0);
+    }
 }
 
 TEST_CASE("a file that is no longer JSON gives up its whole entries") {

@@ -47,9 +47,8 @@ Library::Library(const World& world, const Assets& assets) {
 }
 
 BundleRows Library::add_bundle(const Asset& asset) {
-    const auto digest = [](const BundleRows& rows) { return rows.asset.bundle().digest(); };
-    const auto known = std::ranges::find(bundles, asset.bundle().digest(), digest);
-    if (known != bundles.end()) return *known;
+    const auto [known, is_new] = bundle_with_digest_.try_emplace(asset.bundle().digest(), bundles.size());
+    if (!is_new) return bundles[known->second];
 
     const BundleRows first{asset,
                            row_count(strings.size()),

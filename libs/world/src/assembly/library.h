@@ -73,6 +73,8 @@ private:
     void add_source(const std::string& name, const Asset& asset);
     void add_own(const World& world);
     void fill_parts(std::span<const Index> shown);
+
+    std::map<Digest, std::size_t> bundle_with_digest_;
 };
 
 /// Null if the source or its asset is missing.

@@ -14,12 +14,6 @@ struct Pose {
     bool hidden = false;
 };
 
-Affine about_pivot(const Transform& transform, const DVec3& pivot) {
-    Affine affine = to_affine(transform);
-    affine[3] += pivot - DMat3(affine) * pivot;
-    return affine;
-}
-
 // Gram and Schmidt's method, which keeps a mirror.
 Mat3 orthonormal(const DMat3& basis) {
     const DVec3 y = unit_or_zero(basis[1]);

@@ -47,7 +47,10 @@ public:
 
     /// Undoing back to the saved state makes it clean again.
     [[nodiscard]] bool dirty() const { return saved_ != state(); }
-    void mark_saved();
+    void mark_saved() { mark_saved(checkpoint()); }
+    /// For a save that ends after further edits: stands for the World as it is now.
+    [[nodiscard]] std::uint64_t checkpoint();
+    void mark_saved(std::uint64_t checkpoint) { saved_ = checkpoint; }
 
 private:
     struct Step {
