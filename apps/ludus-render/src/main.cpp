@@ -161,7 +161,9 @@ int main(int argc, char** argv) {
     app::MergeCommand merge;
     std::optional<std::size_t> threads;
     CLI::App program("Path-traces a scene into a reference picture.", "ludus-render");
-    program.add_option("SCENE", render.scene, "A bundle, its folder, or any scene that ludus-cook imports")
+    program
+        .add_option("SCENE", render.scene,
+                    "A bundle, its folder, a World, a project, or any scene that ludus-cook imports")
         ->type_name("");
     app::add_output(program, render.output);
     app::add_sampling(program, render.settings);

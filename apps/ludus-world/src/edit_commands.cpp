@@ -13,7 +13,8 @@ namespace {
 using namespace world;
 
 int edit(const Arguments& arguments, const std::function<Outcome(Document&)>& change) {
-    return change_world(arguments, [&](project::Session& session) { return change(session.document()); });
+    return change_world(arguments, open_quietly(arguments),
+                        [&](project::Session& session) { return change(session.document()); });
 }
 
 Outcome finish_new_item(Document& document, ItemId item, const Arguments& arguments) {

@@ -43,24 +43,14 @@ Import approve_and_commit(const Preview& previewed, const Session& session, cons
     return unwrap(commit(previewed, session.project(), progress));
 }
 
-int add_scene(const Arguments& arguments, const std::function<Result<std::string>(Session&)>& accept) {
-    return change_world(arguments, [&](Session& session) {
-        const world::ItemId item = session.document().world().next_item;
-        const std::string name = unwrap(accept(session));
-        place(session.document(), {item, {}}, arguments);
-        return Outcome{fmt::format("Added '{}' as item {}", name, item), item};
-    });
-}
-
-std::string licences(const Session& session) {
-    std::string text;
-    for (const auto& [name, source] : session.document().world().sources) {
-        const Provenance* provenance = session.provenance(name);
-        if (provenance == nullptr) continue;
-        text += fmt::format("{}== {} ==\n\n{}", text.empty() ? "" : "\n", name,
-                            provenance->licence.empty() ? "No licence is known.\n" : provenance->licence);
+Import read_cooked(const Arguments& arguments) {
+    const CookOptions& cook = arguments.cook;
+    if (!cook.environment.empty() || cook.profile != Profile::Full || cook.strict || cook.import.keep_coordinates ||
+        !arguments.approve.empty()) {
+        fail(code::kInvalidArgument, {arguments.entry.string()},
+             "is cooked already, so it takes no --environment, --profile, --strict, --keep-coordinates or --approve");
     }
-    return text;
+    return unwrap(read_bundle(arguments.entry, arguments.name));
 }
 
 }  // namespace
@@ -83,22 +73,21 @@ int run_preview(const Arguments& arguments) {
 
 int run_import(const Arguments& arguments) {
     // A wrong WORLD is told before the cook, and not after it.
-    const Session before = open_quietly(arguments);
-    if (arguments.entry.extension() == ".luscn") {
-        if (!arguments.cook.environment.empty() || !arguments.approve.empty()) {
-            fail(code::kInvalidArgument, {arguments.entry.string()},
-                 "is cooked already, so it takes no --environment or --approve");
-        }
-        return add_scene(arguments,
-                         [&](Session& session) { return session.accept_bundle(arguments.entry, arguments.name); });
-    }
-    const Import import =
-        approve_and_commit(make_preview({arguments.entry, arguments.cook, {}, arguments.name}), before, arguments);
-    return add_scene(arguments, [&](Session& session) { return session.accept(import); });
+    Session before = open_quietly(arguments);
+    const Import import = arguments.entry.extension() == ".luscn"
+                              ? read_cooked(arguments)
+                              : approve_and_commit(make_preview({arguments.entry, arguments.cook, {}, arguments.name}),
+                                                   before, arguments);
+    return change_world(arguments, std::move(before), [&](Session& session) {
+        const world::ItemId item = session.document().world().next_item;
+        const std::string name = unwrap(session.accept(import));
+        place(session.document(), {item, {}}, arguments);
+        return Outcome{fmt::format("Added '{}' as item {}", name, item), item};
+    });
 }
 
 int run_reimport(const Arguments& arguments) {
-    const Session before = open_quietly(arguments);
+    Session before = open_quietly(arguments);
     ImportRequest request = unwrap(before.reimport_request(find_source(before.document().world(), arguments.target)));
     if (!arguments.entry.empty()) {
         request.entry = arguments.entry;
@@ -114,7 +103,7 @@ int run_reimport(const Arguments& arguments) {
     const Preview previewed = make_preview(request);
     if (arguments.dry_run) return show_preview(previewed, arguments);
     const Import import = approve_and_commit(previewed, before, arguments);
-    return change_world(arguments, [&](Session& session) {
+    return change_world(arguments, std::move(before), [&](Session& session) {
         return Outcome{fmt::format("Reimported '{}', and kept its edits", unwrap(session.accept(import)))};
     });
 }
@@ -138,7 +127,7 @@ int run_bundle(const Arguments& arguments) {
         Progress progress(terminal_progress());
         return unwrap(write_bundle(scene, bundle, progress));
     }();
-    write_file(licence, bytes_of(licences(session)));
+    write_file(licence, bytes_of(session.licences()));
     print_line(fmt::format("Wrote {} ({} triangles, {:.1f} MiB), with {}", bundle.string(),
                            scene.tables().info.placed_triangles, static_cast<double>(bytes) / (1U << 20U),
                            licence.filename().string()));

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <fmt/format.h>
 
 #include "ludus/app/console.h"
@@ -13,6 +15,11 @@ namespace {
 
 using namespace world;
 
+/// Four significant digits, or for a survey's coordinates down to the hundredths.
+std::string brief(double value) {
+    return std::abs(value) < 100 ? fmt::format("{:.4g}", value + 0.0) : fmt::to_string(std::round(value * 100) / 100);
+}
+
 /// Rows that are printed as lines for a person, or as a JSON array of objects. A row's fields are said once for both.
 class Table {
 public:
@@ -20,38 +27,55 @@ public:
 
     template <class Rows, class Describe>
     int print(const Rows& rows, const Describe& describe) {
-        json_.array([&] {
-            for (const auto& row : rows) {
-                line_.clear();
-                json_.object([&] { describe(row); }, JsonWriter::Layout::OneLine);
-                if (!as_json_) print_line(line_);
-            }
-        });
-        if (as_json_) print_result(json_.text());
+        if (as_json_) {
+            json_.array([&] {
+                for (const auto& row : rows) json_.object([&] { describe(row); }, JsonWriter::Layout::OneLine);
+            });
+            print_result(json_.text());
+            return kDone;
+        }
+        constexpr std::size_t kBytesAtOnce = 65536;
+        std::string lines;
+        for (const auto& row : rows) {
+            line_.clear();
+            describe(row);
+            lines.append(printable(line_)).push_back('\n');
+            if (lines.size() >= kBytesAtOnce) print_result(std::exchange(lines, {}));
+        }
+        print_result(lines);
         return kDone;
     }
 
     /// For programs only.
-    void datum(std::string_view name, const auto& value) { json_.member(name, value); }
+    void datum(std::string_view name, const auto& value) {
+        if (as_json_) json_.member(name, value);
+    }
+
     /// For people only.
-    void text(std::string_view words) { line_ += words; }
+    template <class... Values>
+    void text(fmt::format_string<Values...> form, Values&&... values) {
+        if (!as_json_) line_ += fmt::format(form, std::forward<Values>(values)...);
+    }
 
     void word(std::string_view name, std::string_view value) {
         datum(name, value);
-        text(fmt::format("{}{}", line_.empty() ? "" : "  ", value));
+        text("{}{}", line_.empty() ? "" : "  ", value);
     }
+
     void flag(std::string_view name, bool value) {
         datum(name, value);
-        if (value) text(fmt::format("  {}", name));
+        if (value) text("  {}", name);
     }
-    void number(std::string_view name, auto value) {
+
+    void number(std::string_view name, float value) {
         datum(name, value);
-        text(fmt::format("  {}={:.4g}", name, value));
+        text("  {}={}", name, brief(value));
     }
+
     template <class Vector>
     void vector(std::string_view name, const Vector& value, bool is_shown = true) {
         datum(name, value);
-        if (is_shown) text(fmt::format("  {}={:.4g},{:.4g},{:.4g}", name, value.x + 0.0, value.y + 0.0, value.z + 0.0));
+        if (is_shown && !as_json_) text("  {}={},{},{}", name, brief(value.x), brief(value.y), brief(value.z));
     }
 
     /// A person is spared those that hold their default values.
@@ -85,14 +109,13 @@ void describe_node(Table& table, const Document& document, const HierarchyRow& r
     table.datum("depth", row.depth);
     table.datum("name", name);
     if (id.path.empty()) {
-        table.text(fmt::format("{}  {}", id.item, name));
+        table.text("{}  {}", id.item, name);
         table.word("kind", to_string(item.kind));
         if (!item.uses.empty()) table.datum(item.kind == ItemKind::Scene ? "source" : "material", item.uses);
     } else {
-        table.text(fmt::format("  {}/{}", id.item, id.path));
+        table.text("  {}/{}", id.item, id.path);
         const auto edit = document.world().nodes.find(id);
-        if (edit != document.world().nodes.end() && !edit->second.name.empty())
-            table.text(fmt::format("  \"{}\"", name));
+        if (edit != document.world().nodes.end() && !edit->second.name.empty()) table.text("  \"{}\"", name);
     }
     const Transform transform = transform_of(document.world(), id);
     table.vector("at", transform.translation, transform.translation != DVec3(0));
@@ -160,12 +183,16 @@ int run_lights(const Arguments& arguments) {
 int run_assets(const Arguments& arguments) {
     const project::Project project = unwrap(project::Project::open(arguments.world));
     std::map<AssetId, std::string> users;
+    // Users delete what is marked as unused, and what cannot be read may use any asset.
+    bool all_were_read = true;
     for (const std::filesystem::path& path : project.worlds()) {
         const Result<ParsedWorld> parsed = read_world(path, project.folder());
+        all_were_read = all_were_read && parsed && parsed->damage.entries().empty();
         if (!parsed) {
             print(parsed.error());
             continue;
         }
+        print(parsed->damage);
         for (const auto& [name, source] : parsed->world.sources) {
             std::string& list = users[source.asset];
             list += fmt::format("{}{} in {}", list.empty() ? "" : ", ", name,
@@ -178,9 +205,9 @@ int run_assets(const Arguments& arguments) {
         const std::uintmax_t bytes = file_size(asset_folder(project.folder(), id) / kBundleFile, absent);
         table.word("asset", id);
         table.datum("bytes", absent ? 0 : bytes);
-        table.text(absent ? "  no bundle" : fmt::format("  {:.1f} MiB", static_cast<double>(bytes) / (1U << 20U)));
+        table.text("  {}", absent ? "no bundle" : fmt::format("{:.1f} MiB", static_cast<double>(bytes) / (1U << 20U)));
         if (users.contains(id)) table.word("used_by", users[id]);
-        table.flag("unused", !users.contains(id));
+        table.flag("unused", all_were_read && !users.contains(id));
     });
 }
 
@@ -200,11 +227,11 @@ int run_check(const Arguments& arguments) {
     Diagnostics log = findings(session);
     for (const auto& [id, asset] : session.document().assets()) {
         if (!asset || !session.project()) continue;
-        if (Result<> sound = session.project()->verify(id); !sound) log.add(std::move(sound.error()));
+        if (Result<> sound = session.project()->verify(id, asset->bundle()); !sound) log.add(std::move(sound.error()));
     }
     Table table(arguments);
     table.print(log.entries(), [&](const Diagnostic& entry) {
-        table.text(to_string(entry));
+        table.text("{}", to_string(entry));
         table.datum("code", entry.code.name);
         table.datum("severity", to_string(entry.severity));
         table.datum("file", entry.location.file);

@@ -1,6 +1,7 @@
 #include "workspace.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -68,10 +69,10 @@ Diagnostics findings(const project::Session& session) {
     return log;
 }
 
-int change_world(const Arguments& arguments, const std::function<Outcome(project::Session&)>& change) {
+int change_world(const Arguments& arguments, project::Session session,
+                 const std::function<Outcome(project::Session&)>& change) {
     // Each round that is lost is one that another program has won, so every program gets its turn.
-    while (!interrupted()) {
-        project::Session session = open_quietly(arguments);
+    for (; !interrupted(); session = open_quietly(arguments)) {
         const Outcome outcome = change(session);
         const bool changed = session.document().dirty();
         Result<> saved = changed ? session.save() : Result<>();
@@ -98,13 +99,13 @@ NodeId find_node(const Document& document, const std::string& text) {
     const Assembly& scene = document.scene();
     std::vector<NodeId> matches = readings(document.world(), text);
     std::erase_if(matches, [&](const NodeId& id) { return scene.find(id) == kNone; });
-    if (matches.empty()) {
-        const SceneTables& tables = scene.tables();
-        for (Index node = 0; node < tables.nodes.size(); ++node) {
-            if (tables.text(tables.nodes[node].name) == text) matches.push_back(scene.node_id(node));
-        }
+    if (!matches.empty()) return only(matches, "node", text, "list WORLD --all");
+    const SceneTables& tables = scene.tables();
+    std::vector<Index> namesakes;
+    for (Index node = 0; node < tables.nodes.size(); ++node) {
+        if (tables.text(tables.nodes[node].name) == text) namesakes.push_back(node);
     }
-    return only(matches, "node", text, "list WORLD --all");
+    return scene.node_id(only(namesakes, "node", text, "list WORLD --all"));
 }
 
 ItemId find_item(const Document& document, const std::string& text) {
@@ -144,8 +145,11 @@ std::string find_source(const World& world, const std::string& text) {
     if (world.sources.contains(text)) return text;
     if (text.empty() && world.sources.size() == 1) return world.sources.begin()->first;
     if (world.sources.empty()) refuse("the World has no source; `ludus-world import` adds one");
+    constexpr std::size_t kMostNames = 12;
     std::string names;
-    for (const auto& [name, source] : world.sources) names += fmt::format("{}'{}'", names.empty() ? "" : ", ", name);
+    for (const auto& [name, source] : world.sources | std::views::take(kMostNames))
+        names += fmt::format("{}'{}'", names.empty() ? "" : ", ", name);
+    if (world.sources.size() > kMostNames) names += ", and more that `ludus-world assets` shows";
     refuse("name one of the World's sources: " + names);
 }
 
@@ -156,9 +160,6 @@ void place(Document& document, const NodeId& node, const Arguments& arguments) {
                           arguments.scale.value_or(old.scale)}));
 }
 
-void print_line(std::string text) {
-    std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' ' || letter == '\x7F'; }, '?');
-    print_result(text + '\n');
-}
+void print_line(std::string_view text) { print_result(printable(text) + '\n'); }
 
 }  // namespace ludus::app

@@ -19,9 +19,10 @@ struct Outcome {
     world::ItemId item = 0;
 };
 
-/// Opens the World, calls `change`, saves, and prints the outcome and any problems. If another program saves in
-/// between, it starts again from that program's World.
-int change_world(const Arguments& arguments, const std::function<Outcome(project::Session&)>& change);
+/// Calls `change`, saves, and prints the outcome and any problems. If another program has saved since `session` was
+/// opened, it starts again from that program's World.
+int change_world(const Arguments& arguments, project::Session session,
+                 const std::function<Outcome(project::Session&)>& change);
 
 /// The problems, and a warning if the World renders black.
 [[nodiscard]] Diagnostics findings(const project::Session& session);
@@ -41,7 +42,7 @@ int change_world(const Arguments& arguments, const std::function<Outcome(project
 /// Applies --at, --rotate and --scale.
 void place(world::Document& document, const world::NodeId& node, const Arguments& arguments);
 
-/// Prints a line. Names come from the user's files, whose control characters must not reach a terminal.
-void print_line(std::string text);
+/// Without the control characters that a name may hold.
+void print_line(std::string_view text);
 
 }  // namespace ludus::app

@@ -77,6 +77,49 @@ TEST_CASE_METHOD(Bench, "Unsaved changes are asked about, and saving goes on wit
     CHECK(editor.question()->choices.front().label == "Replace");
 }
 
+TEST_CASE_METHOD(Bench, "Editing goes on during a save, and what it missed is still unsaved") {
+    const std::filesystem::path file = scratch / "project/main.luworld.json";
+    const auto saved_items = [&] { return unwrap(project::Session::open(file)).document().world().items.size(); };
+    editor.add(world::ItemKind::Box);
+    editor.save_as(file);
+    editor.add(world::ItemKind::Sun);
+    editor.quit();
+    settle();
+    CHECK(saved_items() == 1);
+    REQUIRE(editor.question());
+    editor.answer(std::nullopt);
+    editor.undo();
+    settle();
+    CHECK_FALSE(editor.document().dirty());
+
+    editor.add(world::ItemKind::Sun);
+    editor.save();
+    editor.add(world::ItemKind::Sky);
+    editor.save();
+    editor.quit();
+    settle();
+    CHECK(saved_items() == 3);
+    CHECK(editor.closed());
+}
+
+TEST_CASE_METHOD(Bench, "An export has its licences, outlasts the next task, and can be imported") {
+    scratch.write("LICENSE.txt", "Free for all.\n");
+    editor.open(scratch.write("part.obj", kTriangle));
+    settle();
+    editor.browse(FilePurpose::ExportBundle);
+    settle();
+    editor.browser->name = scratch / "level";
+    editor.submit_browser();
+    editor.reimport("part");
+    settle();
+    CHECK(scratch.read("level.LICENSE.txt").contains("Free for all."));
+    editor.discard_preview();
+    editor.drop(scratch / "level.luscn");
+    settle();
+    CHECK(editor.scene().tables().info.placed_triangles == 2);
+    CHECK(editor.selection().node == world::NodeId{2});
+}
+
 TEST_CASE_METHOD(Bench, "Dropped scenes take turns, and a preview takes an environment") {
     const std::array<float, 6> sky{1, 2, 3, 4, 5, 6};
     write_file(scratch / "sky.pfm", unwrap(encode_pfm({{2, 1, {SampleType::F32, 3}}, bytes_of(sky)})));
@@ -142,6 +185,10 @@ TEST_CASE_METHOD(Bench, "The path tracer follows the camera, and its frame is sa
     choose(scratch / "frame");
     const Picture saved = unwrap(from_exr(InputFile(scratch / "frame.exr").read_all(), "frame.exr"));
     CHECK(std::abs(saved.color().view().samples<Vec3>()[40].r - 0.8F * 2 / 3.14159F) < 0.01F);
+
+    editor.browse(FilePurpose::SaveFrame);
+    choose(scratch / "frame.PNG");
+    CHECK(scratch.read("frame.PNG").starts_with("\x89PNG"));
 
     editor.camera.target.x += 100;
     settle();

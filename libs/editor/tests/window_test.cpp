@@ -5,6 +5,7 @@
 #include "fixtures.h"
 #include "ludus/editor/driver.h"
 #include "ludus/editor/play.h"
+#include "ludus/world/edits.h"
 
 namespace ludus::editor {
 namespace {
@@ -58,6 +59,17 @@ TEST_CASE_METHOD(User, "Import, preview, commit, edit, undo, save, reopen and pa
     drag(spot("Viewport", Vec2(0.5F)) + glm::ivec2(0, -50), {0, -200});
     CHECK(editor.scene().bounds_of(editor.selected_node()).lower.y > 0);
     CHECK(color() == glm::ivec3(0));
+    press("ctrl+z");
+
+    // The handles are 80 pixels long, so 62 along a ring are 44°, and 80 along a shaft are twice the size.
+    const auto transform = [&] { return world::transform_of(editor.document().world(), *editor.selection().node); };
+    press("e");
+    drag(spot("Viewport") + glm::ivec2(57, -57), {-44, -44});
+    CHECK(distance(transform().rotation, DVec3(0, 0, 44)) < 1);
+    press("ctrl+z");
+    click("Scale##tool");
+    drag(spot("Viewport") + glm::ivec2(0, -50), {0, -80});
+    CHECK(transform() == world::Transform{.scale = {1, 2, 1}});
     press("ctrl+z");
     CHECK(near(color(), green));
     press("ctrl+z");

@@ -1,6 +1,7 @@
 #include "ludus/project/preview.h"
 
 #include "manifest.h"
+#include "source.h"
 
 namespace ludus::project {
 namespace {
@@ -66,12 +67,23 @@ Result<Import> commit(const Preview& preview, const std::optional<Project>& proj
         require_same_inputs(preview, progress);
         Import import{preview.request, preview.asset};
         if (project) {
-            unwrap(project->publish(import.asset, progress));
+            unwrap(project->publish(std::span(&import.asset, 1), progress));
             // The system can drop the pages of the published file, and not those of the preview.
             const fs::path file = world::asset_folder(project->folder(), import.asset.id) / kBundleFile;
             import.asset.bundle = unwrap(Bundle::open(file, BundleCheck::Tables));
         }
         return import;
+    });
+}
+
+Result<Import> read_bundle(const fs::path& path, const std::string& name) {
+    return guarded([&] {
+        const fs::path file = absolute(is_directory(path) ? path / kBundleFile : path).lexically_normal();
+        // Only a cook's own folder is sure to hold this bundle's report and licence.
+        const bool has_provenance = file.filename() == kBundleFile && exists(file.parent_path() / kReportFile);
+        return Import{{.name = name.empty() ? source_name(file) : name},
+                      make_asset(unwrap(Bundle::open(file)),
+                                 has_provenance ? read_provenance(file.parent_path()) : Provenance{})};
     });
 }
 

@@ -1,8 +1,11 @@
 #include "ludus/project/project.h"
 
 #include <algorithm>
+#include <cerrno>
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include "ludus/cook/cook.h"
 #include "ludus/core/durable.h"
@@ -28,29 +31,46 @@ void refuse_newer_version(const fs::path& marker) {
                      kVersion));
 }
 
-void write_synced(const fs::path& path, ByteSpan bytes, Progress& progress) {
-    OutputFile file(path);
+void stage(const CookedAsset& asset, const fs::path& folder, Progress& progress) {
+    create_directories(folder);
+    OutputFile file(folder / kBundleFile);
+    const ByteSpan bytes = asset.bundle.bytes();
     for (std::size_t start = 0; start < bytes.size(); start += kCopyBytes) {
         const ByteSpan block = bytes.subspan(start, std::min(kCopyBytes, bytes.size() - start));
         file.append(block);
         progress.advance(block.size());
     }
     file.commit();
-    sync_to_disk(path);
+    write_file(folder / kReportFile, bytes_of(asset.provenance.report));
+    write_file(folder / kLicenceFile, bytes_of(asset.provenance.licence));
+    write_file(folder / kManifestFile, bytes_of(manifest_text(asset.bundle, asset.provenance)));
 }
 
-void stage(const CookedAsset& asset, const fs::path& folder, Progress& progress) {
-    const std::string manifest = manifest_text(asset.bundle, asset.provenance);
-    const std::array<std::pair<std::string_view, ByteSpan>, 4> files{
-        {{kBundleFile, asset.bundle.bytes()},
-         {kReportFile, bytes_of(asset.provenance.report)},
-         {kLicenceFile, bytes_of(asset.provenance.licence)},
-         {kManifestFile, bytes_of(manifest)}}};
+// A file's sync takes milliseconds however small it is. The file system's also waits for other programs' files, so it
+// is worth it only for many.
+void sync_staged(const fs::path& staging, std::size_t assets) {
+    constexpr std::size_t kMostSyncedSingly = 16;
+    if (assets <= kMostSyncedSingly) {
+        for (const fs::path& path : fs::recursive_directory_iterator(staging)) sync_to_disk(path);
+    } else if (const Descriptor folder(open(staging.c_str(), O_RDONLY | O_CLOEXEC)); syncfs(folder.get()) != 0) {
+        const std::string cause = std::generic_category().message(errno);
+        fail(code::kWriteFailed, {staging.string()}, "cannot be written: " + cause);
+    }
+}
+
+/// Each appears in the catalog only when all its files are on the disk.
+void add_through(const fs::path& staging, std::span<const CookedAsset* const> assets, Progress& progress) {
+    if (assets.empty()) return;
     std::uint64_t total = 0;
-    for (const auto& [name, bytes] : files) total += bytes.size();
+    for (const CookedAsset* asset : assets) total += asset->bundle.bytes().size();
     progress.begin("adding to the project", total);
-    make_folders_durably(folder);
-    for (const auto& [name, bytes] : files) write_synced(folder / name, bytes, progress);
+    for (const CookedAsset* asset : assets) stage(*asset, staging / asset->id, progress);
+    sync_staged(staging, assets.size());
+    for (const CookedAsset* asset : assets) {
+        const fs::path target = staging.parent_path() / asset->id;
+        remove_all(target);
+        fs::rename(staging / asset->id, target);
+    }
 }
 
 }  // namespace
@@ -93,7 +113,7 @@ std::vector<fs::path> Project::worlds() const {
     std::error_code error;
     fs::recursive_directory_iterator entry(folder_, fs::directory_options::skip_permission_denied, error);
     for (; !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
-        if (entry->path().filename().native().starts_with('.')) {
+        if (const std::string name = entry->path().filename(); name.starts_with('.') || world::is_asset_id(name)) {
             entry.disable_recursion_pending();
         } else if (world::is_world_path(entry->path())) {
             paths.push_back(entry->path());
@@ -118,9 +138,14 @@ Result<Provenance> Project::provenance(const world::AssetId& id) const {
 }
 
 Result<> Project::verify(const world::AssetId& id) const {
+    return world::open_asset(folder_, id).and_then([&](const world::Asset& asset) {
+        return verify(id, asset.bundle());
+    });
+}
+
+Result<> Project::verify(const world::AssetId& id, const Bundle& bundle) const {
     return guarded([&] {
         const fs::path folder = world::asset_folder(folder_, id);
-        const Bundle bundle = unwrap(world::open_asset(folder_, id)).bundle();
         const CookedAsset found = make_asset(bundle, read_provenance(folder));
         if (found.id == id && read_text(folder / kManifestFile) == manifest_text(bundle, found.provenance)) return;
         fail(code::kWorldDamaged, {folder.lexically_relative(folder_).string()},
@@ -128,27 +153,23 @@ Result<> Project::verify(const world::AssetId& id) const {
     });
 }
 
-Result<> Project::publish(const CookedAsset& asset, Progress& progress) const {
+Result<> Project::publish(std::span<const CookedAsset> assets, Progress& progress) const {
     return guarded([&] {
-        const fs::path target = world::asset_folder(folder_, asset.id);
-        const fs::path catalog = target.parent_path();
+        const fs::path catalog = world::asset_folder(folder_, {}).parent_path();
         make_folders_durably(catalog);
         const FolderLock lock(catalog);
         // Under the lock, whatever is staged was left by a program that was killed.
-        const fs::path staged = catalog / ".staging";
-        remove_all(staged);
-        if (verify(asset.id)) {
-            // Its publisher may have been killed between the rename and the sync.
-            sync_to_disk(catalog);
-            return;
+        const fs::path staging = catalog / ".staging";
+        remove_all(staging);
+        std::vector<const CookedAsset*> lacking;
+        for (const CookedAsset& asset : assets) {
+            if (!verify(asset.id)) lacking.push_back(&asset);
         }
-        Result<> done = guarded([&] {
-            stage(asset, staged, progress);
-            remove_all(target);
-            rename_durably(staged, target);
-        });
-        remove_all(staged);
+        Result<> done = guarded([&] { add_through(staging, lacking, progress); });
+        remove_all(staging);
         unwrap(std::move(done));
+        // Also for those that were there, whose publisher may have been killed before this.
+        sync_to_disk(catalog);
     });
 }
 

@@ -106,6 +106,24 @@ TEST_CASE("a session without a project is saved into one, and opens when moved a
     CHECK(moved.project()->verify(moved.project()->assets().at(0)));
 }
 
+TEST_CASE("a first save gives its project many assets at once, or if it is cancelled none") {
+    Desk desk;
+    Session session;
+    for (int i = 0; i < 20; ++i) {
+        desk.write("src/LICENSE.txt", fmt::format("Licence {}\n", i));
+        desk.import(session, desk.request());
+    }
+    int left = 10;
+    Progress impatient([&](std::string_view /*stage*/, double /*fraction*/) { return left-- > 0; });
+    CHECK(session.begin_save(desk / "game/main")(impatient).error().code == code::kCancelled);
+    CHECK(desk.count_files(".luscn") + desk.count_files(".luworld.json") == 0);
+    session.end_save(unwrap(session.begin_save(desk / "game/main")(desk.progress)));
+    CHECK_FALSE(session.document().dirty());
+    const Project& project = *session.project();
+    CHECK(std::ranges::count_if(project.assets(), [&](const AssetId& id) { return project.verify(id).has_value(); }) ==
+          20);
+}
+
 TEST_CASE("a reimport keeps edits by name, and keeps those that match nothing") {
     Desk desk;
     Session session(unwrap(Project::create(desk.path())));

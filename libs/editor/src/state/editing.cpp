@@ -75,8 +75,7 @@ void Editor::select(Selection selection) {
         selection_ = selection;
         const Index node = selected_node();
         if (node == kNone) return;
-        outline_.reveal(scene(), node);
-        outline_.refresh(document());
+        outline_.reveal(scene(), *selection.node);
         // A node brings its own light and material into the inspector.
         const SceneTables& tables = scene().tables();
         const auto light = std::ranges::find(tables.lights, node, &Light::node);
@@ -106,16 +105,12 @@ void Editor::select_light(Index light) {
 void Editor::search(std::string text) {
     post([this, text = std::move(text)] {
         outline_.search = text;
-        outline_.refresh(document());
+        outline_.list_rows(scene());
     });
 }
 
 void Editor::set_expanded(const world::NodeId& node, bool expanded) {
-    post([this, node, expanded] {
-        outline_.expanded.erase(node);
-        if (expanded) outline_.expanded.insert(node);
-        outline_.refresh(document());
-    });
+    post([this, node, expanded] { outline_.set_expanded(scene(), node, expanded); });
 }
 
 void Editor::frame_selection() {

@@ -11,6 +11,7 @@ namespace ludus::editor {
 
 void Editor::update() {
     finish_task();
+    finish_writing();
     if (!task_ && !preview_ && !error_ && !waiting_imports_.empty()) {
         post([this, path = waiting_imports_.front()] { begin_import(path); });
         waiting_imports_.pop_front();
@@ -34,16 +35,23 @@ void Editor::run(const Action& action) {
 
 void Editor::start(std::string title, std::function<Action(Progress&)> work) {
     end_play();
-    if (task_) cancelled_.emplace_back(std::move(task_))->cancel();
+    drop_task();
     task_ = std::make_unique<Task>(std::move(title), std::move(work));
+}
+
+void Editor::drop_task() {
+    if (task_) cancelled_.emplace_back(std::move(task_))->cancel();
 }
 
 void Editor::cancel_task() {
     post([this] {
-        if (!task_) return;
-        cancelled_.emplace_back(std::move(task_))->cancel();
-        waiting_imports_.clear();
-        status_ = "Cancelled";
+        if (task_) {
+            drop_task();
+            waiting_imports_.clear();
+            status_ = "Cancelled";
+        } else if (writing_) {
+            writing_->cancel();
+        }
     });
 }
 
@@ -117,8 +125,8 @@ float Editor::exposure() const { return camera.exposure * std::exp2(view.exposur
 bool Editor::busy() const {
     const bool trace_done =
         traced_ && traced_->status.fraction >= 1 && (traced_->shown != traced_->raw) == view.denoise;
-    return task_ || !posted_.empty() || (!waiting_imports_.empty() && !preview_ && !error_) ||
-           (traced_scene_ && !trace_done);
+    return task_ || writing_ || has_action_to_resume() || !posted_.empty() ||
+           (!waiting_imports_.empty() && !preview_ && !error_) || (traced_scene_ && !trace_done);
 }
 
 }  // namespace ludus::editor

@@ -1,23 +1,13 @@
-// Opening and saving, and the questions that go with them.
+// Opening Worlds, choosing files, and the questions that go with them.
 
 #include <fmt/format.h>
 
 #include "ludus/editor/editor.h"
-#include "ludus/image/display.h"
-#include "ludus/image/encode.h"
 #include "ludus/world/world_file.h"
 
 namespace ludus::editor {
-namespace {
 
 namespace fs = std::filesystem;
-
-Bytes encode_frame(const TracedFrame& frame, float exposure, const fs::path& path) {
-    if (path.extension() == ".png") return unwrap(encode_png(to_display(frame.shown->color(), exposure).view()));
-    return unwrap(path.extension() == ".pfm" ? encode_pfm(frame.raw->color().view()) : to_exr(*frame.raw));
-}
-
-}  // namespace
 
 std::string Editor::title() const {
     std::string name = session_.path().filename().string();
@@ -28,27 +18,13 @@ std::string Editor::title() const {
     return name;
 }
 
-void Editor::after_saving(const Action& action) {
-    if (!document().dirty()) {
-        action();
-        return;
-    }
-    const auto save_first = [this, action] {
-        when_saved_ = action;
-        save();
-    };
-    question_ = {"Unsaved changes",
-                 fmt::format("Save the changes to {} first?", title()),
-                 {{"Save", save_first}, {"Don't save", action}}};
-}
-
 void Editor::answer(std::optional<std::size_t> choice) {
     post([this, choice] {
         if (std::exchange(error_, {})) return;
         const std::optional<Question> asked = std::exchange(question_, {});
         if (!asked) browser.reset();
         if (asked && choice) {
-            asked->choices.at(*choice).action();
+            after_writing(asked->choices.at(*choice).action);
         } else {
             when_saved_ = {};
         }
@@ -56,7 +32,7 @@ void Editor::answer(std::optional<std::size_t> choice) {
 }
 
 void Editor::adopt(project::Session session) {
-    if (task_) cancelled_.emplace_back(std::move(task_))->cancel();
+    drop_task();
     end_play();
     session_ = std::move(session);
     preview_.reset();
@@ -90,7 +66,7 @@ void Editor::load(const fs::path& path) {
         if (project::Session::recognises(path)) {
             *session = unwrap(project::Session::open(path));
         } else if (path.extension() == ".luscn") {
-            unwrap(session->accept_bundle(path));
+            unwrap(session->accept(unwrap(project::read_bundle(path))));
         } else {
             // Nothing is written until the World is saved, so there is nothing to approve.
             project::Preview cooked = unwrap(project::preview({.entry = path}, progress));
@@ -98,12 +74,11 @@ void Editor::load(const fs::path& path) {
         }
         session->document().mark_saved();
         static_cast<void>(session->document().scene());
-        const Action show = [this, session, path] {
-            adopt(std::move(*session));
-            status_ = fmt::format("Opened {}", path.string());
-        };
+        const Action show = [this, session] { adopt(std::move(*session)); };
         // Edits that were made meanwhile are asked about too.
-        return [this, show, revision] { document().revision() == revision ? show() : after_saving(show); };
+        return [this, show, revision] {
+            after_writing([this, show, revision] { document().revision() == revision ? show() : after_saving(show); });
+        };
     });
 }
 
@@ -116,54 +91,6 @@ void Editor::drop(const fs::path& path) {
         } else {
             waiting_imports_.push_back(path);
         }
-    });
-}
-
-void Editor::save() {
-    post([this] {
-        if (session_.path().empty()) {
-            browse(FilePurpose::SaveWorld);
-        } else {
-            write_world({}, project::OnConflict::Refuse);
-        }
-    });
-}
-
-void Editor::save_as(const fs::path& path) {
-    post([this, path] { write_world(path, project::OnConflict::Refuse); });
-}
-
-void Editor::write_world(const fs::path& path, project::OnConflict on_conflict) {
-    const Result<> saved = path.empty() ? session_.save(on_conflict) : session_.save_as(path, on_conflict);
-    if (!saved && saved.error().code == code::kConflict) {
-        question_ = {"Another World is in the way",
-                     fmt::format("{} holds a World that this window has not read. Replacing it keeps a copy beside it.",
-                                 (path.empty() ? session_.path() : path).string()),
-                     {{"Replace", [this, path] { write_world(path, project::OnConflict::Replace); }},
-                      {"Save as…", [this] { browse(FilePurpose::SaveWorld); }}}};
-        return;
-    }
-    unwrap(saved);
-    status_ = fmt::format("Saved {}", session_.path().string());
-    if (when_saved_) post(std::exchange(when_saved_, {}));
-}
-
-void Editor::write_output(FilePurpose purpose, const fs::path& path) {
-    std::function<void(Progress&)> write;
-    if (purpose == FilePurpose::ExportBundle) {
-        write = [snapshot = scene(), path](Progress& progress) {
-            unwrap(world::write_bundle(snapshot, path, progress));
-        };
-    } else if (traced_) {
-        write = [frame = *traced_, scale = exposure(), path](Progress& /*progress*/) {
-            write_file(path, encode_frame(frame, scale, path));
-        };
-    } else {
-        fail(code::kInvalidArgument, {path.string()}, "There is no frame to save. Switch to Path trace first.");
-    }
-    start(fmt::format("Writing {}", path.filename().string()), [this, write, path](Progress& progress) -> Action {
-        write(progress);
-        return [this, path] { status_ = fmt::format("Wrote {}", path.string()); };
     });
 }
 

@@ -12,9 +12,9 @@ void Editor::begin_import(const std::filesystem::path& path) {
         import_scene({.entry = path});
         return;
     }
-    const bool was_empty = document().world().items.empty();
-    set_preview(nullptr);
-    accepted(unwrap(session_.accept_bundle(path)), was_empty);
+    start(fmt::format("Reading {}", path.filename().string()), [this, path](Progress& /*progress*/) -> Action {
+        return [this, import = unwrap(project::read_bundle(path))] { accept(import); };
+    });
 }
 
 void Editor::import_scene(project::ImportRequest request) {
@@ -57,8 +57,10 @@ void Editor::set_preview(std::shared_ptr<const project::Preview> preview) {
 }
 
 void Editor::discard_preview() {
-    cancel_task();
-    post([this] { set_preview(nullptr); });
+    post([this] {
+        drop_task();
+        set_preview(nullptr);
+    });
 }
 
 void Editor::commit_preview() {
@@ -66,25 +68,25 @@ void Editor::commit_preview() {
         if (!preview_ || task_) return;
         start(fmt::format("Importing {}", preview_->request.entry.filename().string()),
               [this, preview = preview_, project = session_.project()](Progress& progress) -> Action {
-                  return [this, import = unwrap(project::commit(*preview, project, progress))] {
-                      const bool was_empty = document().world().items.empty();
-                      const std::string source = unwrap(session_.accept(import));
-                      set_preview(nullptr);
-                      accepted(source, was_empty);
-                  };
+                  return [this, import = unwrap(project::commit(*preview, project, progress))] { accept(import); };
               });
     });
 }
 
-void Editor::accepted(const std::string& source, bool was_empty) {
+void Editor::accept(const project::Import& import) {
+    const bool was_empty = document().world().items.empty();
+    const world::ItemId item = document().world().next_item;
+    const std::string source = unwrap(session_.accept(import));
+    set_preview(nullptr);
     view.wants_auto_exposure = true;
-    status_ = fmt::format("Imported {}{}", source, was_empty ? "" : ". Press F to frame it.");
-    if (was_empty) {
+    if (!import.request.replaces.empty()) {
+        status_ = fmt::format("Reimported {}, and kept its edits", source);
+    } else if (was_empty) {
+        status_ = fmt::format("Imported {}", source);
         look_through(scene().tables());
-        return;
-    }
-    for (const auto& [id, item] : document().world().items) {
-        if (item.kind == world::ItemKind::Scene && item.uses == source) select({.node = world::NodeId{id}});
+    } else {
+        status_ = fmt::format("Imported {}. Press F to frame it.", source);
+        select({.node = world::NodeId{item}});
     }
 }
 

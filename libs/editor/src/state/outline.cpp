@@ -3,14 +3,8 @@
 namespace ludus::editor {
 
 void Outline::refresh(const world::Document& document) {
-    const world::Assembly& scene = document.scene();
-    const SceneTables& tables = scene.tables();
-    std::vector<bool> open(tables.nodes.size());
-    for (const world::NodeId& id : expanded) {
-        if (const Index node = scene.find(id); node != kNone) open[node] = true;
-    }
-    rows = search.empty() ? world::list_hierarchy(tables, [&](Index node) -> bool { return open[node]; })
-                          : world::search_hierarchy(tables, search);
+    list_rows(document.scene());
+    const SceneTables& tables = document.scene().tables();
     lights = world::list_lights(document);
     renders_black = world::renders_black(tables);
 
@@ -22,11 +16,39 @@ void Outline::refresh(const world::Document& document) {
     }
 }
 
-void Outline::reveal(const world::Assembly& scene, Index node) {
-    const std::span<const Node> nodes = scene.tables().nodes;
-    for (Index above = nodes[node].parent; above != kNone; above = nodes[above].parent) {
-        expanded.insert(scene.node_id(above));
+void Outline::list_rows(const world::Assembly& scene) {
+    const SceneTables& tables = scene.tables();
+    is_open_.assign(tables.nodes.size(), false);
+    for (const auto& [item, offsets] : expanded_) {
+        const Index root = scene.find(world::NodeId{item});
+        if (root == kNone) continue;
+        // A reimport may have left it with fewer nodes.
+        Index count = 1;
+        while (root + count < tables.nodes.size() && tables.nodes[root + count].parent != kNone) ++count;
+        for (const Index offset : offsets) {
+            if (offset < count) is_open_[root + offset] = true;
+        }
     }
+    rows = search.empty() ? world::list_hierarchy(tables, [&](Index node) { return is_expanded(node); })
+                          : world::search_hierarchy(tables, search);
+}
+
+void Outline::set_expanded(const world::Assembly& scene, const world::NodeId& node, bool expanded) {
+    const Index row = scene.find(node);
+    if (row == kNone) return;
+    const Index offset = row - scene.find(world::NodeId{node.item});
+    expanded_[node.item].erase(offset);
+    if (expanded) expanded_[node.item].insert(offset);
+    list_rows(scene);
+}
+
+void Outline::reveal(const world::Assembly& scene, const world::NodeId& node) {
+    const std::span<const Node> nodes = scene.tables().nodes;
+    const Index root = scene.find(world::NodeId{node.item});
+    bool changed = false;
+    for (Index above = nodes[scene.find(node)].parent; above != kNone; above = nodes[above].parent)
+        changed |= expanded_[node.item].insert(above - root).second;
+    if (changed) list_rows(scene);
 }
 
 }  // namespace ludus::editor

@@ -43,14 +43,15 @@ bool Canvas::follow_selection(const Editor& editor, bool scene_changed) {
     return true;
 }
 
-void Canvas::draw(Editor& editor, std::uint32_t divisor) {
+void Canvas::draw(Editor& editor, std::uint32_t divisor, bool keeps_sky_shadows) {
     const auto begin = std::chrono::steady_clock::now();
     size_ = max(editor.view.size / divisor, 1U);
-    const Result<FrameStats> drawn = viewport_.draw({editor.camera, size_, editor.view.fill_light, samples_});
+    const Result<FrameStats> drawn =
+        viewport_.draw({editor.camera, size_, editor.view.fill_light, samples_, keeps_sky_shadows});
     if (!drawn) editor.report(drawn.error());
     stats_ = drawn.value_or(FrameStats());
     Viewport::finish();
-    if (divisor > 1) return;
+    if (divisor > 1 || keeps_sky_shadows) return;
     frame_seconds_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();
     ++samples_;
 }
@@ -76,14 +77,17 @@ unsigned Canvas::paint(Editor& editor, double now) {
     const bool moved = std::exchange(view_, view_digest(editor)) != view_digest(editor) || scene_changed;
     const double wanted =
         editor.view.path_trace ? 1 : std::clamp(kRefiningSeconds / frame_seconds_, 2.0, kMostRasterSamples);
+    const bool is_quick = samples_ > 0 && frame_seconds_ < kMovingFrameSeconds;
     if (moved || (traced_ && !traced)) {
         samples_ = 0;
         changed_at_ = now;
         const double divisor = std::clamp(std::sqrt(frame_seconds_ / kMovingFrameSeconds), 1.0, kCoarsestDivisor);
-        draw(editor, static_cast<std::uint32_t>(divisor));
+        const bool is_dragged =
+            scene_changed && editor.play() == nullptr && ImGui::IsMouseDragging(ImGuiMouseButton_Left);
+        draw(editor, static_cast<std::uint32_t>(divisor), is_dragged);
         traced_.reset();
         stale = true;
-    } else if (samples_ + 1 <= wanted && (now - changed_at_ >= kRestSeconds || frame_seconds_ < kMovingFrameSeconds)) {
+    } else if (samples_ + 1 <= wanted && (now - changed_at_ >= kRestSeconds || is_quick)) {
         draw(editor, 1);
         stale = true;
     } else if (traced != traced_ && samples_ > 0) {

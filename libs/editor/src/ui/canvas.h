@@ -6,7 +6,7 @@
 namespace ludus::editor {
 
 /// Keeps the viewport's picture in step with the editor, and draws only what has changed. While the view moves on a
-/// slow device it draws fewer pixels; once it rests, it adds samples.
+/// slow device it draws fewer pixels, and during a drag it keeps the sky's shadows; once it rests, it adds samples.
 class Canvas {
 public:
     explicit Canvas(Viewport viewport) : viewport_(std::move(viewport)) {}
@@ -24,7 +24,7 @@ public:
 private:
     [[nodiscard]] bool follow_scene(Editor& editor);
     [[nodiscard]] bool follow_selection(const Editor& editor, bool scene_changed);
-    void draw(Editor& editor, std::uint32_t divisor);
+    void draw(Editor& editor, std::uint32_t divisor, bool keeps_sky_shadows = false);
     void adapt_to_picture(Editor& editor) const;
 
     Viewport viewport_;

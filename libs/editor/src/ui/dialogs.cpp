@@ -21,7 +21,7 @@ constexpr auto kBrowserWords = std::to_array<BrowserWords>({
     {"Choose environment", "Choose", "A latitude-longitude image inside the scene's folder."},
     {"Save World", "Save", "Outside a project, the file's folder becomes one and receives the cooked assets."},
     {"Save traced frame", "Save", ".exr and .pfm keep the raw linear frame; .png keeps the picture as shown."},
-    {"Export bundle", "Export", "The whole World as one bundle, for a game to ship."},
+    {"Export bundle", "Export", "The whole World as one bundle, with its licences beside it, for a game to ship."},
 });
 
 void cancel_button(Editor& editor, const char* label) {

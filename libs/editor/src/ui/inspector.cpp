@@ -1,5 +1,8 @@
 // The inspector: of the selection, or else of the World.
 
+#include <algorithm>
+#include <cmath>
+
 #include <fmt/format.h>
 #include <imgui.h>
 #include <imgui_stdlib.h>
@@ -13,8 +16,11 @@ namespace {
 bool vector_field(const char* label, DVec3& value, const DVec3& initial, double speed) {
     field(label);
     ImGui::PushID(label);
+    // ImGui rounds a drag to the digits that it shows, and far from the origin five would not hold one step.
+    const double steps = std::max({std::abs(value.x), std::abs(value.y), std::abs(value.z), speed}) / speed;
+    const std::string format = fmt::format("%.{:.0f}g", std::clamp(std::ceil(std::log10(steps)) + 1, 5.0, 15.0));
     bool changed = ImGui::DragScalarN("##value", ImGuiDataType_Double, &value.x, 3, static_cast<float>(speed), nullptr,
-                                      nullptr, "%.5g", ImGuiSliderFlags_ColorMarkers);
+                                      nullptr, format.c_str(), ImGuiSliderFlags_ColorMarkers);
     mark(label);
     if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) {
         value = initial;
@@ -81,6 +87,7 @@ void world_summary(const Editor& editor) {
 
 void world_fields(Editor& editor, PanelState& state) {
     constexpr std::size_t kMostProblems = 100;
+    constexpr std::size_t kMostSources = 12;
     world_summary(editor);
     const std::span<const Diagnostic> problems = editor.problems().entries();
     if (!problems.empty()) section("Problems");
@@ -92,7 +99,13 @@ void world_fields(Editor& editor, PanelState& state) {
         ImGui::SliderFloat("##fov", &degrees, 5, 120, "%.1f°", ImGuiSliderFlags_AlwaysClamp)) {
         editor.camera.vertical_fov_degrees = degrees;
     }
-    for (const auto& [name, source] : editor.document().world().sources) source_fields(editor, name, state);
+    const auto& sources = editor.document().world().sources;
+    if (sources.size() <= kMostSources) {
+        for (const auto& [name, source] : sources) source_fields(editor, name, state);
+    } else {
+        section(fmt::format("{} imports", grouped(sources.size())).c_str());
+        paragraph("Select one in the hierarchy for its report, or to reimport it.");
+    }
 }
 
 }  // namespace

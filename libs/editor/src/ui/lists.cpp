@@ -49,7 +49,7 @@ void hierarchy_row(Editor& editor, const world::HierarchyRow& row) {
     if (list_row(name, editor.selection().node == id)) editor.select({.node = id});
     if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) editor.frame_selection();
     if (row.has_children && editor.outline().search.empty()) {
-        const bool expanded = editor.outline().expanded.contains(id);
+        const bool expanded = editor.outline().is_expanded(row.node);
         const bool by_arrow = takes_arrow(expanded ? ImGuiDir_Left : ImGuiDir_Right);
         back_to(indent);
         if (expander(expanded) || by_arrow) editor.set_expanded(id, !expanded);

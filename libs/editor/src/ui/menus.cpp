@@ -40,6 +40,14 @@ void browse(Editor& editor) {
     editor.browse(Purpose);
 }
 
+template <Tool Chosen>
+void choose(Editor& editor) {
+    editor.view.tool = Chosen;
+}
+
+/// In Play, the tools' keys walk and throw.
+bool has_tools(const Editor& editor) { return editor.play() == nullptr; }
+
 constexpr ImGuiKeyChord kCtrl = ImGuiMod_Ctrl;
 constexpr ImGuiKeyChord kCtrlShift = ImGuiMod_Ctrl | ImGuiMod_Shift;
 
@@ -65,6 +73,9 @@ constexpr auto kCommands = std::to_array<Command>({
     {"Edit", "Hide or show", "H", ImGuiKey_H, toggle_hidden, has_node},
     {"Edit", "Delete", "Del", ImGuiKey_Delete, [](Editor& e) { e.remove_selection(); }, has_node},
     {"Edit", "Deselect", "Esc", ImGuiKey_Escape, [](Editor& e) { e.play() != nullptr ? e.stop_play() : e.select({}); }},
+    {"Edit", "Move tool", "W", ImGuiKey_W, choose<Tool::Move>, has_tools},
+    {"Edit", "Rotate tool", "E", ImGuiKey_E, choose<Tool::Rotate>, has_tools},
+    {"Edit", "Scale tool", "R", ImGuiKey_R, choose<Tool::Scale>, has_tools},
     {"View", "Play or stop", "F5", ImGuiKey_F5, [](Editor& e) { e.play() != nullptr ? e.stop_play() : e.start_play(); },
      [](const Editor& e) { return e.play() != nullptr || e.can_play(); }},
     {"View", "Frame selection", "F", ImGuiKey_F, [](Editor& e) { e.frame_selection(); }, has_geometry},
@@ -86,6 +97,7 @@ void command_menu(Editor& editor, const char* name) {
 void help_menu() {
     constexpr auto kControls = std::to_array<std::pair<const char*, const char*>>({
         {"Select", "Click"},
+        {"Transform", "W, E or R, and drag a handle; Ctrl snaps"},
         {"Orbit", "Drag, or middle drag"},
         {"Pan", "Shift and drag"},
         {"Zoom", "Wheel"},

@@ -59,7 +59,7 @@ void play_in_view(Editor& editor, const ImVec2& corner, const ImVec2& size);
 void view_toolbar(Editor& editor);
 /// A row of controls for the clips, if the scene has any.
 void timeline_bar(Editor& editor);
-/// What lies over the picture: a welcome, or a banner about the light.
+/// What lies over the picture: the tools, and a welcome or a banner about the light.
 void view_overlays(Editor& editor, const ImVec2& corner, const ImVec2& size);
 
 [[nodiscard]] std::string node_name(const SceneTables& tables, Index node);

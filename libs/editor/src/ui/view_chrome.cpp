@@ -91,6 +91,22 @@ void notices(Editor& editor) {
     if (!problems.empty() && notice(problems.front().message, theme::kError, "Show problems")) editor.select({});
 }
 
+void tool_buttons(Editor& editor) {
+    struct Button {
+        Tool tool;
+        const char* label;
+        const char* help;
+    };
+    for (const auto& [tool, label, help] :
+         {Button{Tool::Move, "Move", "Drag an arrow (W). Ctrl snaps."},
+          Button{Tool::Rotate, "Rotate", "Drag along a ring (E). Ctrl snaps to 15°."},
+          Button{Tool::Scale, "Scale##tool", "Drag a knob, or the middle one for all axes (R). Ctrl snaps."}}) {
+        if (tool != Tool::Move) ImGui::SameLine(0, em(0.125F));
+        if ((editor.view.tool == tool ? primary_button : button)(label, em(3.75F))) editor.view.tool = tool;
+        tooltip(help);
+    }
+}
+
 }  // namespace
 
 void view_toolbar(Editor& editor) {
@@ -117,6 +133,8 @@ void view_toolbar(Editor& editor) {
 
 void view_overlays(Editor& editor, const ImVec2& corner, const ImVec2& size) {
     if (editor.preview() != nullptr) return;
+    if (editor.selection().node)
+        card("tools", corner + ImVec2(em(6.5F), size.y - em(2.5F)), em(12), em(0.25F), [&] { tool_buttons(editor); });
     const Outline& outline = editor.outline();
     const float middle = corner.x + size.x / 2;
     const float room = size.x - em(2);

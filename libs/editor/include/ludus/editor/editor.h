@@ -36,6 +36,9 @@ struct Question {
     std::vector<Choice> choices;
 };
 
+/// What the selection's handles do.
+enum class Tool : std::uint8_t { Move, Rotate, Scale };
+
 /// The user's choices about the picture.
 struct ViewOptions {
     float exposure_stops = 0;
@@ -47,6 +50,7 @@ struct ViewOptions {
     std::size_t ray_template = 0;
     std::uint32_t samples = 1024;
     glm::uvec2 size{1280, 720};
+    Tool tool = Tool::Move;
 };
 
 /// Commands only take note of what is to be done, and update() does it. So what a panel is reading never changes under
@@ -62,6 +66,7 @@ public:
     void open(const std::filesystem::path& path);
     /// Opens a World, imports a scene, or gives the preview an environment. Scenes take turns.
     void drop(const std::filesystem::path& path);
+    /// Saves and exports take turns on a worker, while editing goes on. Leaving the World waits for them.
     void save();
     void save_as(const std::filesystem::path& path);
     void quit();
@@ -120,7 +125,8 @@ public:
     /// Changes when shown() does.
     [[nodiscard]] std::uint64_t shown_revision() const { return shown_revision_; }
     [[nodiscard]] const project::Preview* preview() const { return preview_.get(); }
-    [[nodiscard]] const Task* task() const { return task_.get(); }
+    /// What is being read or prepared, or else what is being written.
+    [[nodiscard]] const Task* task() const { return task_ ? task_.get() : writing_.get(); }
     [[nodiscard]] const Selection& selection() const { return selection_; }
     /// The row of the selected node, or kNone.
     [[nodiscard]] Index selected_node() const;
@@ -160,7 +166,12 @@ private:
     void run(const Action& action);
     /// Cancels the task that is running.
     void start(std::string title, std::function<Action(Progress&)> work);
+    void drop_task();
     void finish_task();
+    /// Does it now, or once the file that is being written is done.
+    void after_writing(Action action);
+    void finish_writing();
+    [[nodiscard]] bool has_action_to_resume() const;
     void refresh();
     void update_pose();
     void update_trace();
@@ -171,6 +182,7 @@ private:
     void adopt(project::Session session);
     void load(const std::filesystem::path& path);
     void write_world(const std::filesystem::path& path, project::OnConflict on_conflict);
+    void end_save(const Result<project::Saved>& saved, const std::filesystem::path& path);
     void write_output(FilePurpose purpose, const std::filesystem::path& path);
     void use_file(FilePurpose purpose, const std::filesystem::path& path);
 
@@ -179,7 +191,7 @@ private:
 
     void begin_import(const std::filesystem::path& path);
     void set_preview(std::shared_ptr<const project::Preview> preview);
-    void accepted(const std::string& source, bool was_empty);
+    void accept(const project::Import& import);
 
     project::Session session_;
     std::shared_ptr<const project::Preview> preview_;
@@ -199,6 +211,7 @@ private:
     std::filesystem::path last_folder_;
     Action when_saved_;
     std::deque<Action> posted_;
+    std::vector<Action> after_writing_;
     std::deque<std::filesystem::path> waiting_imports_;
     std::optional<std::uint64_t> listed_revision_;
     std::uint64_t shown_revision_ = 1;
@@ -211,6 +224,7 @@ private:
     std::optional<TracedFrame> traced_;
     PathTracer tracer_;
     std::unique_ptr<Task> task_;
+    std::unique_ptr<Task> writing_;                 ///< Only the user cancels it.
     std::vector<std::unique_ptr<Task>> cancelled_;  ///< Still winding down.
 };
 

@@ -36,4 +36,7 @@ struct Import {
 /// project leaves it in memory until the World is saved.
 [[nodiscard]] Result<Import> commit(const Preview& preview, const std::optional<Project>& project, Progress& progress);
 
+/// The import of a scene that is cooked already: a bundle, or a cook's folder. It cannot be reimported.
+[[nodiscard]] Result<Import> read_bundle(const std::filesystem::path& path, const std::string& name = {});
+
 }  // namespace ludus::project

@@ -44,8 +44,10 @@ public:
     [[nodiscard]] Result<Provenance> provenance(const world::AssetId& id) const;
     /// Checks every byte of an asset against its name.
     [[nodiscard]] Result<> verify(const world::AssetId& id) const;
-    /// Adds an asset durably. It replaces a damaged copy, and leaves a sound one alone.
-    [[nodiscard]] Result<> publish(const CookedAsset& asset, Progress& progress) const;
+    /// The same for one whose bundle open_asset() has checked already.
+    [[nodiscard]] Result<> verify(const world::AssetId& id, const Bundle& bundle) const;
+    /// Adds assets durably. It replaces a damaged copy, and leaves a sound one alone.
+    [[nodiscard]] Result<> publish(std::span<const CookedAsset> assets, Progress& progress) const;
 
 private:
     explicit Project(std::filesystem::path folder) : folder_(std::move(folder)) {}

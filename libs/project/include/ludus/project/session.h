@@ -11,6 +11,15 @@ enum class OnConflict : std::uint8_t {
     Replace,  ///< Keeps the other file beside it, as NAME.luworld.json.XXXXXXXX.bak.
 };
 
+/// What a save did, for Session::end_save().
+struct Saved {
+    Project project;
+    std::filesystem::path path;
+    Digest digest;
+    std::uint64_t checkpoint = 0;
+    std::optional<Diagnostics> damage;  ///< What is left of it, if the save replaced a damaged file.
+};
+
 /// One open World: its document, and its file and project once it has them. It is for one thread at a time.
 class Session {
 public:
@@ -31,11 +40,11 @@ public:
     [[nodiscard]] Diagnostics problems() const;
     /// Null if the World has no such source, or its asset is missing.
     [[nodiscard]] const Provenance* provenance(std::string_view source) const;
+    /// Those of all sources, to ship with a bundle.
+    [[nodiscard]] std::string licences() const;
 
     /// Adds the scene, or for a reimport swaps its asset, as one step of the history. Returns the source's name.
     [[nodiscard]] Result<std::string> accept(const Import& import);
-    /// The same for a scene that is cooked already. It cannot be reimported.
-    [[nodiscard]] Result<std::string> accept_bundle(const std::filesystem::path& path, const std::string& name = {});
     /// The request that imported a source, ready for preview().
     [[nodiscard]] Result<ImportRequest> reimport_request(const std::string& source) const;
 
@@ -45,11 +54,14 @@ public:
     /// The project gets the assets that it lacks.
     [[nodiscard]] Result<> save_as(const std::filesystem::path& path, OnConflict on_conflict = OnConflict::Refuse);
 
+    /// A save for a worker thread: the function writes a copy of the World as it is now, which may be edited meanwhile.
+    /// Give its result to end_save() before beginning another. `path` is as for save_as(), or empty for path().
+    [[nodiscard]] std::function<Result<Saved>(Progress&)> begin_save(const std::filesystem::path& path,
+                                                                     OnConflict on_conflict = OnConflict::Refuse);
+    void end_save(const Saved& saved);
+
 private:
-    void hold(const CookedAsset& asset);
-    std::string add(std::string_view name, world::Source source);
-    void publish_assets(const Project& project) const;
-    void write(const std::filesystem::path& file, OnConflict on_conflict);
+    class Save;
 
     world::Document document_;
     std::optional<Project> project_;
@@ -57,7 +69,7 @@ private:
     std::optional<Digest> on_disk_;  ///< Of the file as this session last read or wrote it.
     bool salvaged_ = false;          ///< The file holds damaged text, so saving keeps a copy of it.
     Diagnostics damage_;
-    std::map<world::AssetId, Provenance> provenance_;
+    std::map<world::AssetId, std::shared_ptr<const Provenance>> provenance_;
 };
 
 }  // namespace ludus::project
