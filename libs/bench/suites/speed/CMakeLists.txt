@@ -1,7 +1,7 @@
 find_package(libjpeg-turbo REQUIRED)
 find_package(Threads REQUIRED)
-ludus_bench_suite(USE Ludus::Cook ludus_quad_scenes ludus_terrain_scenes libjpeg-turbo::turbojpeg)
-add_dependencies(ludus_speed_suite ludus-cook ludus-render)
+ludus_bench_suite(USE Ludus::Cook Ludus::Editor ludus_quad_scenes ludus_terrain_scenes libjpeg-turbo::turbojpeg)
+add_dependencies(ludus_speed_suite ludus-cook ludus-render ludus-world)
 
 foreach(driver assimp open stb)
     add_executable(ludus-${driver}-driver drivers/${driver}.cpp)

@@ -12,6 +12,7 @@ namespace ludus::bench::speed_suite {
 [[nodiscard]] std::vector<Case> cook_tangents();
 [[nodiscard]] std::vector<Case> cook_budget();
 [[nodiscard]] std::vector<Case> open_bundle();
+[[nodiscard]] std::vector<Case> edit_world();
 [[nodiscard]] std::vector<Case> first_pixel();
 [[nodiscard]] std::vector<Case> equal_error();
 
