@@ -55,6 +55,19 @@ void check_camera(const Camera& camera, const SceneTables& tables) {
     require(camera.medium == kNone || camera.medium < tables.media.size(), "the camera's medium is not in the scene");
 }
 
+// Embree drops a triangle with a coordinate past 1.8e18 without a word, and below 1e-13 a triangle test underflows.
+void check_scale(const DBounds& bounds, const Camera& camera) {
+    constexpr double kLargest = 1e15;
+    constexpr double kSmallest = 1e-12;
+    if (bounds.empty()) return;
+    const double size = length(bounds.size());
+    const double reach = std::max(size, distance(camera.eye, bounds.centre()));
+    if (reach <= kLargest && (size >= kSmallest || size == 0)) return;
+    fail(code::kLimitExceeded, {},
+         fmt::format("the scene, with its camera, is {:.3g} metres across; the limits are {} and {}, so scale it",
+                     reach > kLargest ? reach : size, kSmallest, kLargest));
+}
+
 void check_limits(const RenderSettings& settings, std::uint32_t samples, std::uint32_t max_depth) {
     require(samples >= 1 && samples <= kMostSamples,
             fmt::format("the samples for each pixel must be 1 to {}", kMostSamples));
@@ -84,6 +97,7 @@ std::string describe(const Plan& plan, const RenderSettings& settings) {
 Plan make_plan(const SceneTables& tables, const RenderSettings& settings) {
     Plan plan{.camera = settings.camera.value_or(tables.cameras[tables.info.camera])};
     check_camera(plan.camera, tables);
+    check_scale(tables.info.bounds, plan.camera);
     plan.size = choose_size(tables.info, plan.camera, settings);
     check_memory(plan.size, settings.layers || settings.target_error);
     plan.max_depth = settings.max_depth.value_or(tables.info.max_depth > 0 ? std::min(tables.info.max_depth, kMostDepth)

@@ -122,6 +122,14 @@ TEST_CASE("impossible settings are refused before anything is rendered") {
     CHECK(refusal({.checkpoint = "/no/such/folder/a.exr"}) == code::kWriteFailed);
 }
 
+TEST_CASE("a scene too large or too small for single precision is refused") {
+    for (const std::string radius : {"1e19", "1e-15"}) {
+        const Bundle bundle =
+            test::cook_text("WorldBegin Scale " + radius + " " + radius + " " + radius + R"( Shape "sphere")");
+        CHECK(Renderer::create(bundle, test::small(2, 2, 1)).error().code == code::kLimitExceeded);
+    }
+}
+
 TEST_CASE("a scene without a light is shown under a neutral sky, with a note") {
     const Bundle bundle = test::cook_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     RenderSettings settings = test::small(8, 8, 4);
