@@ -39,8 +39,10 @@ struct Planes {
     }
 };
 
-/// A queued path's radiance is in its result, and the number of that stands in the radiance's place.
-inline constexpr std::size_t kQueuedPathBytes = offsetof(transport::Path, radiance) + sizeof(std::uint32_t);
+/// A queued path's radiance is in its result, which has its number.
+inline constexpr std::size_t kPathBytes = offsetof(transport::Path, radiance);
+inline constexpr std::size_t kPathBytesWithoutGloss = offsetof(transport::Path, last.gloss);
+inline constexpr std::size_t kPathWords = (kPathBytes + 15) / 16;
 
 struct QueuedShadow {
     transport::Ray ray;
@@ -62,22 +64,22 @@ struct Counters {
 struct Queues {
     Counters* counters;
     float4* results;  ///< The radiance of each path of the wave.
-    Planes<6> paths;
-    Planes<6> next_paths;
+    Planes<kPathWords> paths;
+    Planes<kPathWords> next_paths;
     Planes<2> hits;
     Planes<4> shadows;
     std::uint32_t* sorted;  ///< For each shader, a wave's worth of places in `paths`.
 
     static constexpr std::size_t kHeaderBytes = 256;
     static constexpr std::size_t kBytesPerPath =
-        sizeof(uint4) * (1 + 6 + 6 + 2 + 4) + sizeof(std::uint32_t) * ShaderCount;
+        sizeof(uint4) * (1 + 2 * kPathWords + 2 + 4) + sizeof(std::uint32_t) * ShaderCount;
 
     Queues(std::byte* memory, std::uint32_t count)
         : counters(reinterpret_cast<Counters*>(memory)),
           results(reinterpret_cast<float4*>(memory + kHeaderBytes)),
           paths{reinterpret_cast<uint4*>(results + count), count},
-          next_paths{paths.words + 6 * count, count},
-          hits{next_paths.words + 6 * count, count},
+          next_paths{paths.words + kPathWords * count, count},
+          hits{next_paths.words + kPathWords * count, count},
           shadows{hits.words + 2 * count, count},
           sorted(reinterpret_cast<std::uint32_t*>(shadows.words + 4 * count)) {}
 

@@ -42,13 +42,12 @@ __global__ void __launch_bounds__(kSortBlock) sort_hits(const __grid_constant__ 
 }
 
 /// A kernel for a known model serves only the default estimator, in a scene without media or luminaires.
-template <MaterialModel kModel>
-__device__ __forceinline__ Shadow shade_path(const Step& step, std::uint32_t index, Path& path, std::uint32_t& result) {
+template <MaterialModel kModel, std::size_t kBytes>
+__device__ __forceinline__ Shadow shade_path(const Step& step, std::uint32_t index, Path& path) {
     const Queues& queues = step.queues;
     const Hit hit = queues.hits.load<Hit>(index);
-    path = step.is_first ? step.start(index) : queues.paths.load<Path, kQueuedPathBytes>(index);
-    result = step.is_first ? index : __float_as_uint(path.radiance.x);
-    path.radiance = Vec3(0);
+    path = step.is_first ? step.start(index) : queues.paths.load<Path, kBytes>(index);
+    if (step.is_first) path.number = index;
     Tracing tracing = step.launch.job.tracing();
     if (kModel != kAnyModel) {
         tracing.estimator = Estimator::Mis;
@@ -57,15 +56,15 @@ __device__ __forceinline__ Shadow shade_path(const Step& step, std::uint32_t ind
     }
     const Shadow shadow = advance<kModel>(tracing, path, hit);
     if (step.is_first) {
-        queues.results[result] = {path.radiance.x, path.radiance.y, path.radiance.z, 0};
+        queues.results[path.number] = {path.radiance.x, path.radiance.y, path.radiance.z, 0};
     } else if (path.radiance != Vec3(0)) {
-        queues.add(result, path.radiance);
+        queues.add(path.number, path.radiance);
     }
     return shadow;
 }
 
 /// Shades one shader's hits or, given ShaderCount, all of them.
-template <MaterialModel kModel, unsigned kBlocks = kResidentBlocks>
+template <MaterialModel kModel, unsigned kBlocks = kResidentBlocks, std::size_t kBytes = kPathBytes>
 __global__ void __launch_bounds__(kBlock, kBlocks) shade(const __grid_constant__ Step step, Shader shader) {
     const Queues& queues = step.queues;
     const bool is_sorted = shader != ShaderCount;
@@ -74,19 +73,17 @@ __global__ void __launch_bounds__(kBlock, kBlocks) shade(const __grid_constant__
         const std::uint32_t i = first + threadIdx.x;
         Path path{.alive = false};
         Shadow shadow;
-        std::uint32_t result = 0;
         if (i < count)
             shadow =
-                shade_path<kModel>(step, is_sorted ? queues.sorted[shader * step.wave.paths() + i] : i, path, result);
+                shade_path<kModel, kBytes>(step, is_sorted ? queues.sorted[shader * step.wave.paths() + i] : i, path);
 
         const std::uint32_t path_place = claim(&queues.counters->paths, path.alive);
         const std::uint32_t shadow_place = claim(&queues.counters->shadows, shadow.wanted());
-        path.radiance.x = __uint_as_float(result);
-        if (path.alive) queues.next_paths.store<Path, kQueuedPathBytes>(path_place, path);
+        if (path.alive) queues.next_paths.store<Path, kBytes>(path_place, path);
         constexpr std::size_t kShadowBytes = kModel == kAnyModel ? sizeof(QueuedShadow) : kShadowBytesWithoutMedium;
         if (shadow.wanted())
             queues.shadows.store<QueuedShadow, kShadowBytes>(shadow_place,
-                                                             {shadow.ray, shadow.light, result, shadow.medium});
+                                                             {shadow.ray, shadow.light, path.number, shadow.medium});
     }
 }
 
@@ -104,7 +101,8 @@ void shade_hits(const Step& step) {
     const SceneView& scene = launch.job.scene;
     const bool is_plain = launch.job.estimator == Estimator::Mis && !scene.has_media() && scene.luminaires.empty();
     if (is_plain && launch.shaders == 1U << Diffuse) {
-        return shade<MaterialModel::Diffuse, kAllDiffuseBlocks><<<grid(kAllDiffuseBlocks), kBlock>>>(step, ShaderCount);
+        return shade<MaterialModel::Diffuse, kAllDiffuseBlocks, kPathBytesWithoutGloss>
+            <<<grid(kAllDiffuseBlocks), kBlock>>>(step, ShaderCount);
     }
     if (std::has_single_bit(launch.shaders)) {
         return kKernels[is_plain ? std::countr_zero(launch.shaders) : General]<<<grid(kResidentBlocks), kBlock>>>(

@@ -96,6 +96,16 @@ TEST_CASE("Embree's quickest and best trees tell the copies of two objects from 
         CHECK(compare<bvh::Needs::Everything>(scene, false, paths_per_triangle).differences <= 5);
 }
 
+TEST_CASE("in a packet of mixed rays, only the camera's pass the back of a single-sided triangle") {
+    const PreparedScene scene(test::cook_text(test::gltf_triangle("{}", -5)), Estimator::Mis, false);
+    const Ray scattered{.origin = {0, 0, -5}};
+    const Ray from_camera{.origin = {0, 0, -5}, .noise = Ray::kFromCamera};
+    std::array<Hit, 2> hits;
+    EmbreeScene(scene, 1).intersect(std::array{&scattered, &from_camera}, hits);
+    CHECK(hits[0].distance == 5);
+    CHECK(!hits[1].found());
+}
+
 TEST_CASE("the wide tree is the same every time") {
     const PreparedScene scene(test::cook_text(test::instanced_scene()), Estimator::Mis, false);
     const bvh::Tree first = bvh::build_tree(scene, true);

@@ -37,18 +37,6 @@ bool is_near(double value, double expected, double tolerance) {
     return std::abs(value - expected) <= tolerance * expected;
 }
 
-/// A glTF of one triangle at z = 0 that faces +z, seen from the given z.
-std::string gltf_triangle(const std::string& material, int camera_z) {
-    return fmt::format(R"({{"asset": {{"version": "2.0"}}, "materials": [{}],
-        "buffers": [{{"byteLength": 36, "uri": "data:;base64,AACAvwAAgL8AAAAAAACAPwAAgL8AAAAAAAAAAAAAgD8AAAAA"}}],
-        "bufferViews": [{{"buffer": 0, "byteLength": 36}}],
-        "accessors": [{{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}}],
-        "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0}}, "material": 0}}]}}],
-        "cameras": [{{"type": "perspective", "perspective": {{"yfov": 0.01, "znear": 0.1}}}}],
-        "nodes": [{{"mesh": 0}}, {{"camera": 0, "translation": [0, 0, {}], "rotation": [0, {}, 0, {}]}}]}})",
-                       material, camera_z, camera_z < 0 ? 1 : 0, camera_z < 0 ? 0 : 1);
-}
-
 }  // namespace
 
 TEST_CASE("each kind of light gives a grey wall the irradiance of its formula") {
@@ -67,6 +55,30 @@ TEST_CASE("each kind of light gives a grey wall the irradiance of its formula") 
         irradiance(
             R"(AreaLightSource "diffuse" "rgb L" [7 7 7] ReverseOrientation Shape "disk" "float radius" 6 "float height" 8)"),
         7 * kPi * 36 / 100, 2e-3));
+}
+
+TEST_CASE("lights of different kinds add up, wherever the sun is and however the wall shines", "[statistical]") {
+    const std::array<std::string, 4> lights{
+        R"(LightSource "distant" "point3 from" [0.2 0 4] "point3 to" [0 0 0] "rgb L" [0.5 0.5 0.5] )",
+        R"(LightSource "distant" "point3 from" [3 0 -4] "point3 to" [0 0 0] "rgb L" [9 9 9] )",
+        R"(AttributeBegin AreaLightSource "diffuse" "rgb L" [40 40 40] Translate 1 0 6 Shape "sphere" "float radius" 0.5 AttributeEnd )",
+        R"(AttributeBegin AreaLightSource "diffuse" "rgb L" [40 40 40] Translate 0 5 3 Shape "sphere" AttributeEnd )"};
+    for (const std::string material : {R"(Material "diffuse" )", R"(Material "conductor" "float roughness" 0.02 )"}) {
+        double sum = 0;
+        std::string all;
+        for (const std::string& light : lights) {
+            sum += brightness(narrow_view(light + material + kWall), 1);
+            all += light;
+        }
+        CHECK(is_near(brightness(narrow_view(all + material + kWall), 1), sum, 5e-3));
+    }
+}
+
+TEST_CASE("a shade that all but touches a glowing sphere still casts its shadow") {
+    const std::string lamp =
+        R"(AttributeBegin AreaLightSource "diffuse" "rgb L" [7 7 7] Translate 3 0 4 Shape "sphere" AttributeEnd )";
+    const std::string shade = R"(AttributeBegin Translate 3 0 2.99 Shape "disk" "float radius" 2.5 AttributeEnd )";
+    CHECK(brightness(narrow_view(lamp + shade + kWall), 1, 64) == 0);
 }
 
 TEST_CASE("inside a glowing sphere, each bounce adds one term of the geometric series", "[statistical]") {
@@ -111,7 +123,7 @@ TEST_CASE("an unlit glTF material shows its colour, and the camera sees through 
             extra + "}";
         RenderSettings settings = test::small(4, 4, 4);
         settings.sky = NeutralSky::Off;
-        return test::mean_of(test::render(test::cook_text(gltf_triangle(material, camera_z)), settings)).g;
+        return test::mean_of(test::render(test::cook_text(test::gltf_triangle(material, camera_z)), settings)).g;
     };
     CHECK(seen("", 5) == 0.125);
     CHECK(seen("", -5) == 0);

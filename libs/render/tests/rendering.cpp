@@ -79,4 +79,15 @@ std::string instanced_scene() {
     return text;
 }
 
+std::string gltf_triangle(const std::string& material, int camera_z) {
+    return fmt::format(R"({{"asset": {{"version": "2.0"}}, "materials": [{}],
+        "buffers": [{{"byteLength": 36, "uri": "data:;base64,AACAvwAAgL8AAAAAAACAPwAAgL8AAAAAAAAAAAAAgD8AAAAA"}}],
+        "bufferViews": [{{"buffer": 0, "byteLength": 36}}],
+        "accessors": [{{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}}],
+        "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0}}, "material": 0}}]}}],
+        "cameras": [{{"type": "perspective", "perspective": {{"yfov": 0.01, "znear": 0.1}}}}],
+        "nodes": [{{"mesh": 0}}, {{"camera": 0, "translation": [0, 0, {}], "rotation": [0, {}, 0, {}]}}]}})",
+                       material, camera_z, camera_z < 0 ? 1 : 0, camera_z < 0 ? 0 : 1);
+}
+
 }  // namespace ludus::test

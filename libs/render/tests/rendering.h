@@ -26,4 +26,7 @@ namespace ludus::test {
 /// Many placements of few objects, some mirrored, with cut-outs: everything that a tree must handle.
 [[nodiscard]] std::string instanced_scene();
 
+/// A glTF of one triangle at z = 0 that faces +z, seen from the given z.
+[[nodiscard]] std::string gltf_triangle(const std::string& material, int camera_z);
+
 }  // namespace ludus::test

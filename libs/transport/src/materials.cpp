@@ -51,6 +51,28 @@ std::uint32_t own_traits(const Material& material) {
     return traits;
 }
 
+/// A textured roughness or metalness counts as its factor, which is the most that it can be.
+Gloss gloss_of(const Material& material, std::uint32_t traits) {
+    constexpr float kMetal = 0.9F;
+    constexpr float kCoat = 0.15F;
+    const auto lobe = [&](float share, const ScalarInput& u, const ScalarInput& v) {
+        // A mirror takes no light samples, and a wide lobe chooses no better than the cosine does.
+        constexpr float kWidest = 0.5F;
+        const float alpha = u.factor * v.factor;
+        const bool helps = is_between(alpha, Microfacets::kSmooth, kWidest) && (traits & trait::kTransmits) == 0;
+        return helps ? Gloss{share, 2 * square(alpha)} : Gloss{};
+    };
+    switch (material.model) {
+        case MaterialModel::Conductor:
+        case MaterialModel::CoatedConductor: return lobe(kMetal, material.roughness, material.roughness_v);
+        case MaterialModel::CoatedDiffuse: return lobe(kCoat, material.coat.roughness, material.coat.roughness_v);
+        case MaterialModel::MetallicRoughness:
+            return lobe(blend(kCoat, kMetal, saturate(material.metallic.factor)), material.roughness,
+                        material.roughness);
+        default: return {};
+    }
+}
+
 }  // namespace
 
 std::vector<MaterialData> classify_materials(const SceneTables& tables) {
@@ -61,7 +83,7 @@ std::vector<MaterialData> classify_materials(const SceneTables& tables) {
         if (material.model == MaterialModel::Mix) {
             traits |= (materials[material.mix.first].traits | materials[material.mix.second].traits) & trait::kTextured;
         }
-        materials.push_back({material, traits});
+        materials.push_back({.source = material, .traits = traits, .gloss = gloss_of(material, traits)});
     }
     return materials;
 }

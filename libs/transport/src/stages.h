@@ -41,4 +41,9 @@ struct CoatLayers {
 
 [[nodiscard]] CoatTable tabulate_coat(const CoatLayers& layers);
 
+/// Appends an image's distribution, and returns the integral over the sphere of the radiance that it samples.
+/// With `compensate`, the part below the mean is mostly left to the BSDF's rays, as in Karlík et al., "MIS
+/// Compensation", 2019.
+[[nodiscard]] float distribute_sky(const SceneView& scene, FarLight& sky, bool compensate, Array<float>& shares);
+
 }  // namespace ludus::transport

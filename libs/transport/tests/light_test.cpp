@@ -10,6 +10,7 @@ using namespace ludus::transport;
 namespace {
 
 const Receiver kReceiver{{0, 0, 0}, {0, 0, 1}};
+const Receiver kGlossyReceiver{{0, 0, 0}, {0, 0, 1}, {0.9F, 0.005F}, {0.6F, 0, 0.8F}};
 
 Emitter triangle(const Vec3& a, const Vec3& b, const Vec3& c, float radiance = 1) {
     const Polar front = to_polar(cross(b - a, c - a));
@@ -39,29 +40,28 @@ std::optional<Vec3> meet(const Emitter& emitter, const Vec3& direction) {
     return reach > 0 && within ? std::optional(direction * reach) : std::nullopt;
 }
 
-double p_value(const SceneView& scene, Estimator estimator) {
+double p_value(const SceneView& scene, Estimator estimator, const Receiver& receiver = kReceiver) {
     const auto sample = [&](test::Random& random) -> std::optional<Vec3> {
         const Vec2 u = random.pair();
-        const LightSample drawn = sample_light(scene, estimator, kReceiver, u, random());
+        const LightSample drawn = sample_light(scene, estimator, receiver, u, random());
         return drawn.pdf > 0 ? std::optional(drawn.direction) : std::nullopt;
     };
     const auto pdf = [&](const Vec3& direction) {
         float sum = 0;
         for (const Emitter& emitter : scene.emitters) {
             if (const auto point = meet(emitter, direction))
-                sum += light_pdf(scene, estimator, kReceiver, emitter, *point);
+                sum += light_pdf(scene, estimator, receiver, emitter, *point);
         }
-        for (const FarLight& sky : scene.far_lights)
-            sum += sky.probability * far_light_value(scene, sky, direction).pdf;
+        for (const FarLight& sky : scene.far_lights) sum += sky.weight * far_light_value(scene, sky, direction).pdf;
         for (const Luminaire& luminaire : scene.luminaires)
-            sum += cross_panel(scene, luminaire, kReceiver, {kReceiver.position, direction}).pdf;
+            sum += cross_panel(scene, luminaire, receiver, {receiver.position, direction}).pdf;
         return sum;
     };
     return test::chi_square_p_value(sample, pdf);
 }
 
 double p_value(std::vector<Emitter> emitters, Estimator estimator) {
-    SceneView scene{.emitters = emitters, .light_tree_probability = 1};
+    SceneView scene{.emitters = emitters, .light_tree_weight = 1};
     const std::vector<LightTreeNode> tree = build_light_tree(scene, emitters);
     scene.light_tree = tree;
     return p_value(scene, estimator);
@@ -97,7 +97,7 @@ TEST_CASE("luminaires are sampled with the density that they state", "[statistic
     const std::vector<Luminaire> luminaires{facing({1, 0.2F, 0.3F}, {-1, 0, 0}, 1),
                                             facing({-0.3F, 1.2F, 0.5F}, {0, -1, -0.1F}, 3),
                                             facing({0, 0, 2}, {0, 0, 1}, 9)};
-    const SceneView scene{.luminaires = luminaires, .beam_profile = {&wide, 1}, .luminaire_probability = 1};
+    const SceneView scene{.luminaires = luminaires, .beam_profile = {&wide, 1}, .luminaire_weight = 1};
     CHECK(p_value(scene, Estimator::Mis) > test::kLeastPValue);
 }
 
@@ -112,6 +112,19 @@ TEST_CASE("the light tree chooses among many emitters with the probability that 
         emitters.back().two_sided = true;
     }
     CHECK(p_value(emitters, Estimator::Mis) > test::kLeastPValue);
+
+    // A highlight favours slivers that the harness's quadrature cannot resolve, so here the choices are counted.
+    constexpr int kSteps = 100'000;
+    SceneView scene{.emitters = emitters};
+    const std::vector<LightTreeNode> tree = build_light_tree(scene, emitters);
+    scene.light_tree = tree;
+    std::vector<float> counts(emitters.size());
+    for (int i = 0; i < kSteps; ++i) {
+        float u = (static_cast<float>(i) + 0.5F) / kSteps;
+        ++counts.at(choose_emitter(scene, kGlossyReceiver, u).emitter);
+    }
+    for (std::size_t i = 0; i < emitters.size(); ++i)
+        CHECK(std::abs(counts[i] - kSteps * emitter_probability(scene, kGlossyReceiver, emitters[i])) < 2);
 }
 
 TEST_CASE("the light tree can choose every emitter that lights a receiver") {
@@ -141,6 +154,33 @@ TEST_CASE("the light tree can choose every emitter that lights a receiver") {
     CHECK(neglected == 0);
 }
 
+TEST_CASE("a glossy receiver prefers the light in its highlight, and neglects no other") {
+    std::vector<Emitter> emitters{round(EmitterKind::Sphere, {3, 0, 4}, 0.1F),
+                                  round(EmitterKind::Sphere, {-3, 0, 4}, 0.1F)};
+    SceneView scene{.emitters = emitters};
+    const std::vector<LightTreeNode> tree = build_light_tree(scene, emitters);
+    scene.light_tree = tree;
+    CHECK(std::abs(emitter_probability(scene, kReceiver, emitters[0]) - 0.5F) < 1e-5F);
+    CHECK(emitter_probability(scene, kGlossyReceiver, emitters[0]) > 0.99F);
+    CHECK(emitter_probability(scene, kGlossyReceiver, emitters[1]) > 0);
+}
+
+TEST_CASE("a smooth sky gets a small table, and one with a sun keeps every cell") {
+    constexpr int kSide = 64;
+    std::vector<float> pixels(std::size_t{kSide} * kSide);
+    std::ranges::generate(pixels, [value = 1.0F]() mutable { return value += 1e-4F; });
+    const std::vector<ImageData> images{{0, kSide, kSide, {SampleType::F32, 1}}};
+    const auto columns = [&] {
+        FarLight sky{.kind = FarLightKind::ImageSky, .mapping = SkyMapping::EqualArea, .image = 0};
+        Array<float> shares;
+        CHECK(distribute_sky({.data = bytes_of(pixels), .images = images}, sky, true, shares) > 0);
+        return sky.columns;
+    };
+    CHECK(columns() <= 8);
+    pixels[1000] = 1e4F;
+    CHECK(columns() == kSide);
+}
+
 TEST_CASE("every sky is sampled with the density that it states", "[statistical]") {
     test::Random random;
     std::vector<float> pixels(64);
@@ -160,7 +200,7 @@ TEST_CASE("every sky is sampled with the density that it states", "[statistical]
             prepare_far_lights({.lights = lights}, scene, estimator, image == kNone, storage);
             scene.far_lights = storage.far_lights;
             scene.sky_distributions = storage.sky_distributions;
-            CHECK(p_value(scene, estimator) > test::kLeastPValue);
+            CHECK(p_value(scene, estimator, {}) > test::kLeastPValue);
         }
     }
 }

@@ -73,7 +73,7 @@ private:
             pick_light(tracing, paths_[live_[i]], events_[i]);
         std::uint32_t shadows = 0;
         for (const std::uint32_t i : std::span(chosen_).first(scattering)) {
-            shadows_[shadows] = depart(tracing, paths_[live_[i]], events_[i]);
+            depart(tracing, paths_[live_[i]], events_[i], shadows_[shadows]);
             shadowed_[shadows] = live_[i];
             shadows += shadows_[shadows].wanted() ? 1 : 0;
         }

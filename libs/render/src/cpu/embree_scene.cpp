@@ -85,9 +85,9 @@ struct Packet {
 struct EmbreeScene::Query {
     RTCRayQueryContext context;
     const EmbreeScene* self;
-    const Ray* const* rays;
+    std::span<const Ray* const> rays;
 
-    Query(const EmbreeScene& scene, const Ray* const* first) : context(), self(&scene), rays(first) {
+    Query(const EmbreeScene& scene, std::span<const Ray* const> asked) : context(), self(&scene), rays(asked) {
         rtcInitRayQueryContext(&context);
     }
 };
@@ -204,7 +204,8 @@ void EmbreeScene::filter(const RTCFilterFunctionNArguments* arguments) {
 
 template <class Arguments>
 Arguments EmbreeScene::arguments(Query& query) const {
-    const bool from_camera = query.rays[0]->from_camera();
+    // A ray that has only passed the boundary of a medium is still the camera's, among others that have scattered.
+    const bool from_camera = std::ranges::any_of(query.rays, &Ray::from_camera);
     Arguments result{.feature_mask = RTC_FEATURE_FLAG_ALL, .context = &query.context};
     if (may_pass(traits_, from_camera)) result.filter = filter;
     if (from_camera) {
@@ -217,7 +218,7 @@ Arguments EmbreeScene::arguments(Query& query) const {
 
 Hit EmbreeScene::intersect(const Ray& ray) const {
     const Ray* only = &ray;
-    Query query(*this, &only);
+    Query query(*this, {&only, 1});
     auto options = arguments<RTCIntersectArguments>(query);
     RTCRayHit result;
     result.ray = to_embree(ray);
@@ -231,7 +232,7 @@ Hit EmbreeScene::intersect(const Ray& ray) const {
 
 bool EmbreeScene::occluded(const Ray& ray) const {
     const Ray* only = &ray;
-    Query query(*this, &only);
+    Query query(*this, {&only, 1});
     auto options = arguments<RTCOccludedArguments>(query);
     RTCRay result = to_embree(ray);
     rtcOccluded1(root_.get(), &result, &options);
@@ -239,7 +240,7 @@ bool EmbreeScene::occluded(const Ray& ray) const {
 }
 
 void EmbreeScene::intersect_packet(std::span<const Ray* const> rays, std::span<Hit> hits) const {
-    Query query(*this, rays.data());
+    Query query(*this, rays);
     auto options = arguments<RTCIntersectArguments>(query);
     Packet packet(rays);
     RTCHit16& hit = packet.query.hit;
@@ -264,9 +265,9 @@ void EmbreeScene::intersect(std::span<const Ray* const> rays, std::span<Hit> hit
 void EmbreeScene::occluded(std::span<const Ray* const> rays, std::span<bool> results) const {
     for (std::size_t first = 0; first < rays.size(); first += kPacket) {
         const std::size_t count = std::min(kPacket, rays.size() - first);
-        Query query(*this, &rays[first]);
+        Query query(*this, rays.subspan(first, count));
         auto options = arguments<RTCOccludedArguments>(query);
-        Packet packet(rays.subspan(first, count));
+        Packet packet(query.rays);
         rtcOccluded16(packet.valid.data(), root_.get(), &packet.query.ray, &options);
         for (std::size_t i = 0; i < count; ++i) results[first + i] = packet.query.ray.tfar[i] < 0;
     }

@@ -17,7 +17,7 @@ public:
 
     [[nodiscard]] transport::Hit intersect(const transport::Ray& ray) const;
     [[nodiscard]] bool occluded(const transport::Ray& ray) const;
-    /// The same for many rays, all from the camera or none. They go in packets, which is faster even when they diverge.
+    /// The same for many rays. They go in packets, which is faster even when they diverge.
     void intersect(std::span<const transport::Ray* const> rays, std::span<transport::Hit> hits) const;
     void occluded(std::span<const transport::Ray* const> rays, std::span<bool> results) const;
 

@@ -9,6 +9,9 @@
 //     }
 //
 // A back end may run many paths a step at a time, in any order: a path depends on nothing but its own state.
+//
+// The steps write their results in place, a member at a time. A record that is returned is built on the stack and then
+// copied in wide words, and a processor stalls on reading in one word what it has only just written in several.
 
 #include "ludus/transport/job.h"
 #include "ludus/transport/light/direct.h"
@@ -17,18 +20,20 @@
 
 namespace ludus::transport {
 
+/// The order of its members lets a GPU queue only as much of it as a scene needs.
 struct Path {
     Ray ray;
     Vec3 throughput{1};
-    Receiver last{};        ///< Where it last scattered,
-    float pdf = kSpecular;  ///< and the density of the ray from there.
+    float pdf = kSpecular;  ///< The density of the ray.
     float compression = 1;  ///< The squared index ratios crossed, which Russian roulette leaves out of the throughput.
     Sampler sampler;
     Index medium = kNone;
+    std::uint32_t number = 0;  ///< A back end's own.
     std::uint16_t depth = 0;
     bool diffused = false;  ///< Whether any of its events was not specular.
     bool alive = true;
-    Vec3 radiance{0};  ///< Last, so that a GPU can queue the rest without it.
+    Receiver last{};  ///< Where it last scattered.
+    Vec3 radiance{0};
 };
 
 /// Light that reaches a path if nothing is in the way.
@@ -88,25 +93,25 @@ LUDUS_HD inline void scatter(Path& path, const Vec3& origin, const BsdfSample& s
 /// A shadow ray ends this far along its way, since the rounding of a direction grows with the distance.
 inline constexpr float kShortening = 1 - 1e-4F;
 
-/// The shadow ray for a light sample that a BSDF or a phase function scatters into the path.
-LUDUS_HD inline Shadow make_shadow(const Tracing& tracing, const Path& path, const Vec3& origin,
-                                   const LightSample& light, const BsdfValue& scattered) {
-    Shadow shadow{{origin, light.direction, kInfinity, path.sampler.noise() ^ 1U}, Vec3(0), path.medium};
+/// Aims a shadow ray at a light sample that a BSDF or a phase function scatters into the path.
+LUDUS_HD inline void aim(Shadow& shadow, const Tracing& tracing, const Path& path, const Vec3& origin,
+                         const LightSample& light, const BsdfValue& scattered) {
+    const Polar offset = light.at_infinity ? Polar{light.direction, kInfinity} : to_polar(light.target - origin);
+    shadow.ray.origin = origin;
+    shadow.ray.direction = offset.direction;
+    shadow.ray.length = offset.length * kShortening;
+    shadow.ray.noise = path.sampler.noise() ^ 1U;
     shadow.light =
         path.throughput * scattered.value * light.weight * light_credit(tracing.estimator, light.pdf, scattered.pdf);
-    if (!light.at_infinity) {
-        const Polar offset = to_polar(light.target - origin);
-        shadow.ray.direction = offset.direction;
-        shadow.ray.length = offset.length * kShortening;
-    }
-    return shadow;
+    shadow.medium = path.medium;
 }
 
 LUDUS_HD inline void gather_sky(const Tracing& tracing, Path& path) {
+    const float total = total_weight(tracing.scene, path.last);
     for (const FarLight& light : tracing.scene.far_lights) {
         const SkyValue sky = far_light_value(tracing.scene, light, path.ray.direction);
         path.radiance += path.throughput * sky.radiance *
-                         (1 - light_credit(tracing.estimator, sky.pdf * light.probability, path.pdf));
+                         (1 - light_credit(tracing.estimator, sky.pdf * light.weight / total, path.pdf));
     }
 }
 
@@ -132,8 +137,8 @@ LUDUS_HD inline void gather_luminaires(const Tracing& tracing, Path& path, float
         if (!(seen.distance * kShortening < limit)) continue;
         const Vec3 kept =
             path.medium == kNone ? Vec3(1) : transmittance(tracing.scene.media[path.medium], seen.distance);
-        path.radiance +=
-            path.throughput * kept * seen.radiance * (1 - light_credit(tracing.estimator, seen.pdf, path.pdf));
+        const float pdf = seen.pdf / total_weight(tracing.scene, path.last);
+        path.radiance += path.throughput * kept * seen.radiance * (1 - light_credit(tracing.estimator, pdf, path.pdf));
     }
 }
 
@@ -164,7 +169,16 @@ struct Event {
     LightSample light;
 };
 
+template <MaterialModel kModel>
+LUDUS_HD inline void set_receiver(Receiver& receiver, const Shading& shading, const Vec3& to_viewer) {
+    receiver.position = shading.point.position();
+    receiver.normal = (shading.material->traits & trait::kTransmits) != 0 ? Vec3(0) : shading.frame.z;
+    receiver.gloss = kModel == MaterialModel::Diffuse ? Gloss{} : shading.material->gloss;
+    receiver.mirror = receiver.gloss.share > 0 ? reflect_about(to_viewer, shading.frame.z) : Vec3(0);
+}
+
 /// The first stage: gathers what the ray sees, and finds where the path scatters, if it does.
+template <MaterialModel kModel = kAnyModel>
 LUDUS_HD inline void arrive(const Tracing& tracing, Path& path, const Hit& hit, Event& event) {
     const bool may_scatter = path.depth < tracing.max_depth;
     path.alive = false;
@@ -181,7 +195,7 @@ LUDUS_HD inline void arrive(const Tracing& tracing, Path& path, const Hit& hit, 
     }
 
     Shading& shading = event.shading;
-    shading.point = ShadingPoint(tracing.scene, hit);
+    shading.point.move_to(tracing.scene, hit);
     const ShadingPoint& point = shading.point;
     if ((point.triangle.part().traits & trait::kEmits) != 0) gather_emission(tracing, path, hit, point);
     shading.pick(event.u.material);
@@ -193,7 +207,7 @@ LUDUS_HD inline void arrive(const Tracing& tracing, Path& path, const Hit& hit, 
         if (!path.diffused) path.radiance += path.throughput * shading.base_color();
     } else if (may_scatter) {
         shading.face(-path.ray.direction);
-        path.last = {point.position(), (shading.material->traits & trait::kTransmits) != 0 ? Vec3(0) : shading.frame.z};
+        set_receiver<kModel>(path.last, shading, -path.ray.direction);
         event.kind = Event::Kind::Surface;
     }
 }
@@ -207,22 +221,24 @@ LUDUS_HD inline void pick_light(const Tracing& tracing, const Path& path, Event&
                                           tracing.has_luminaires);
 }
 
-LUDUS_HD inline Shadow depart_medium(const Tracing& tracing, Path& path, const Event& event) {
+LUDUS_HD inline void depart_medium(const Tracing& tracing, Path& path, const Event& event, Shadow& shadow) {
     constexpr float kMostAsymmetry = 0.999F;
     const float asymmetry = std::clamp(tracing.scene.media[path.medium].asymmetry, -kMostAsymmetry, +kMostAsymmetry);
     const Vec3 travel = path.ray.direction;
     const float phase = phase_density(dot(travel, event.light.direction), asymmetry);
-    const Shadow shadow = make_shadow(tracing, path, path.last.position, event.light, {Vec3(phase), phase});
+    aim(shadow, tracing, path, path.last.position, event.light, {Vec3(phase), phase});
     const Vec3 onward = sample_phase(travel, asymmetry, event.u.direction);
     scatter(path, path.last.position, {onward, Vec3(1), phase_density(dot(travel, onward), asymmetry)},
             event.u.survival);
-    return shadow;
 }
 
 /// The third stage: scatters the light into the path, and the path onwards.
 template <MaterialModel kModel = kAnyModel>
-LUDUS_HD inline Shadow depart(const Tracing& tracing, Path& path, Event& event) {
-    if (event.kind == Event::Kind::Medium) return depart_medium(tracing, path, event);
+LUDUS_HD inline void depart(const Tracing& tracing, Path& path, Event& event, Shadow& shadow) {
+    if (event.kind == Event::Kind::Medium) {
+        depart_medium(tracing, path, event, shadow);
+        return;
+    }
     Shading& shading = event.shading;
     const LightSample& light = event.light;
     BsdfValue scattered;
@@ -236,22 +252,23 @@ LUDUS_HD inline Shadow depart(const Tracing& tracing, Path& path, Event& event) 
 
     const PartData& part = shading.point.triangle.part();
     const PlacedTriangle& placed = shading.point.placed;
-    Shadow shadow = make_shadow(tracing, path, leave(placed, path.last.position, light.direction), light, scattered);
+    aim(shadow, tracing, path, leave(placed, path.last.position, light.direction), light, scattered);
     shadow.medium = medium_beyond(part, placed.normal, light.direction, path.medium);
     sample.in = shading.frame.to_world(sample.in);
     path.medium = medium_beyond(part, placed.normal, sample.in, path.medium);
     scatter(path, leave(placed, path.last.position, sample.in), sample, event.u.survival);
-    return shadow;
 }
 
 /// Takes the path past its next event, given what its ray hits. A back end may instead run each stage over many paths.
 template <MaterialModel kModel = kAnyModel>
 LUDUS_HD inline Shadow advance(const Tracing& tracing, Path& path, const Hit& hit) {
     Event event{EventNumbers::draw(path.sampler)};
-    arrive(tracing, path, hit, event);
-    if (event.kind == Event::Kind::None) return {};
+    Shadow shadow;
+    arrive<kModel>(tracing, path, hit, event);
+    if (event.kind == Event::Kind::None) return shadow;
     pick_light(tracing, path, event);
-    return depart<kModel>(tracing, path, event);
+    depart<kModel>(tracing, path, event, shadow);
+    return shadow;
 }
 
 /// The share of a shadow's light that arrives.

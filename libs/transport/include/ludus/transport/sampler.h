@@ -5,13 +5,20 @@
 // machine can draw any sample.
 
 #include <array>
+#include <bit>
 #include <cstdint>
+#include <cstring>
 
 #include "ludus/transport/numeric.h"
 
 namespace ludus::transport {
 
 // A Word below is a std::uint32_t or, on a CPU, a vector of them.
+#ifndef __CUDACC__
+using Words = std::uint32_t __attribute__((vector_size(32)));
+using Integers = std::int32_t __attribute__((vector_size(32)));
+using Floats = float __attribute__((vector_size(32)));
+#endif
 
 /// Wellons's lowbias32.
 template <class Word>
@@ -40,6 +47,23 @@ LUDUS_HD inline Word reverse_bits(Word x) {
 #endif
 }
 
+#if defined(__AVX2__) && !defined(__CUDACC__)
+/// The same in seven instructions instead of 23: bytes and nibbles are looked up.
+inline Words reverse_bits(Words x) {
+    using Bytes = char __attribute__((vector_size(32)));
+    const auto look_up = [](Words table, Words places) {
+        return std::bit_cast<Words>(
+            __builtin_ia32_pshufb256(std::bit_cast<Bytes>(table), std::bit_cast<Bytes>(places)));
+    };
+    constexpr Words kBytes{0x00010203, 0x04050607, 0x08090a0b, 0x0c0d0e0f,
+                           0x00010203, 0x04050607, 0x08090a0b, 0x0c0d0e0f};
+    constexpr Words kNibbles{0x0c040800, 0x0e060a02, 0x0d050901, 0x0f070b03,
+                             0x0c040800, 0x0e060a02, 0x0d050901, 0x0f070b03};
+    x = look_up(x, kBytes);
+    return look_up(kNibbles << 4U, x & 0x0f0f0f0fU) | look_up(kNibbles, (x >> 4U) & 0x0f0f0f0fU);
+}
+#endif
+
 class Sampler {
 public:
     Sampler() = default;
@@ -54,10 +78,10 @@ public:
         for (std::uint32_t i = 0; i < N; ++i) values[i] = to_unit_float(dimension(i));
 #else
         // A CPU computes eight dimensions for the price of one.
-        using Words = std::uint32_t __attribute__((vector_size(32)));
         static_assert(N <= 8);
         const Words bits = dimension(Words{0, 1, 2, 3, 4, 5, 6, 7});
-        for (std::size_t i = 0; i < N; ++i) values[i] = to_unit_float(bits[i]);
+        const Floats units = __builtin_convertvector(std::bit_cast<Integers>(bits >> 8U), Floats) * 0x1p-24F;
+        std::memcpy(values.data(), &units, sizeof values);
 #endif
         return values;
     }

@@ -69,6 +69,7 @@ struct MaterialData {
     std::uint32_t traits = 0;
     /// A coated model's tables: one, or a row or a square of them where roughness is textured.
     Index first_coat_table = kNone;
+    Gloss gloss{};
 };
 
 struct ImageData {
@@ -97,8 +98,9 @@ struct SceneView {
     std::span<const float> sky_distributions;
     std::span<const Luminaire> luminaires;
     std::span<const BeamProfile> beam_profile;  ///< One, if there is a luminaire.
-    float light_tree_probability = 0;
-    float luminaire_probability = 0;  ///< Far lights share what these two leave.
+    /// In the choice of a light. With the far lights' weights, they sum to 1.
+    float light_tree_weight = 0;
+    float luminaire_weight = 0;
 
     bool has_interfaces = false;
 

@@ -14,8 +14,12 @@ struct ShadingPoint {
     TexCoords coords;  ///< Only if the part is textured.
 
     ShadingPoint() = default;
-    LUDUS_HD ShadingPoint(const SceneView& scene, const Hit& hit)
-        : triangle(scene, hit.where), placed(triangle.placed()), barycentric(hit.barycentric) {
+    LUDUS_HD ShadingPoint(const SceneView& scene, const Hit& hit) { move_to(scene, hit); }
+
+    LUDUS_HD void move_to(const SceneView& scene, const Hit& hit) {
+        new (&triangle) TriangleReader(scene, hit.where);
+        new (&placed) PlacedTriangle(triangle.placed());
+        barycentric = hit.barycentric;
         if ((triangle.part().traits & trait::kTextured) != 0) coords = triangle.coords(barycentric);
     }
 

@@ -55,22 +55,24 @@ LUDUS_HD inline EmitterChoice resample_emitter(const SceneView& scene, const Rec
     return kept;
 }
 
-/// Picks a light and a direction to it. `u_spare` is independent of `u`.
-LUDUS_HD inline LightSample sample_light(const SceneView& scene, Estimator estimator, const Receiver& receiver, Vec2 u,
-                                         float u_spare, bool has_luminaires = true) {
-    // u.x makes every choice and is then used again for the point, so that strata span all the lights.
-    if (!choose(scene.light_tree_probability, u.x)) {
-        float left = 1 - scene.light_tree_probability;
-        for (const FarLight& light : scene.far_lights) {
-            if (light.probability > 0 && choose(light.probability / left, u.x)) {
-                LightSample sample = sample_far_light(scene, light, u);
-                sample.chosen_with(light.probability);
-                return sample;
-            }
-            left -= light.probability;
-        }
-        return has_luminaires ? sample_luminaires(scene, receiver, u, u_spare) : LightSample{};
-    }
+/// A far light's weight in the choice of a light. A sun's follows what the receiver makes of it: nothing if it is
+/// behind, and nearly all samples in a glint.
+LUDUS_HD inline float choice_weight(const FarLight& light, const Receiver& receiver) {
+    if (light.kind != FarLightKind::Distant || receiver.normal == Vec3(0)) return light.weight;
+    constexpr float kMeanCosine = 0.5F;
+    const float cosine = std::max(0.0F, dot(receiver.normal, light.direction));
+    return light.weight / kMeanCosine * receiver.response(cosine, 1 - dot(receiver.mirror, light.direction), 0);
+}
+
+/// Of the tree, the luminaires and the far lights together. Never zero, so that it can be divided by.
+LUDUS_HD inline float total_weight(const SceneView& scene, const Receiver& receiver) {
+    float total = 1e-20F + scene.light_tree_weight + scene.luminaire_weight;
+    for (const FarLight& light : scene.far_lights) total += choice_weight(light, receiver);
+    return total;
+}
+
+LUDUS_HD inline LightSample sample_light_tree(const SceneView& scene, Estimator estimator, const Receiver& receiver,
+                                              Vec2 u, float u_spare, float probability) {
     float gain = 1;
     const bool resamples = estimator == Estimator::Resampled;
     const EmitterChoice choice =
@@ -84,15 +86,39 @@ LUDUS_HD inline LightSample sample_light(const SceneView& scene, Estimator estim
     constexpr float kLeastForReuse = 1.0F / 256;
     if (resamples || choice.probability < kLeastForReuse) u.x = u_spare;
     LightSample sample = sample_emitter(scene, scene.emitters[choice.emitter], receiver, is_projected(estimator), u);
-    sample.chosen_with(scene.light_tree_probability * choice.probability);
+    sample.chosen_with(probability * choice.probability);
     sample.weight *= gain;
+    return sample;
+}
+
+/// Picks a light and a direction to it. `u_spare` is independent of `u`.
+LUDUS_HD inline LightSample sample_light(const SceneView& scene, Estimator estimator, const Receiver& receiver, Vec2 u,
+                                         float u_spare, bool has_luminaires = true) {
+    // u.x makes every choice and is then used again for the point, so that strata span all the lights.
+    const float total = total_weight(scene, receiver);
+    if (scene.light_tree_weight == total || choose(scene.light_tree_weight / total, u.x))
+        return sample_light_tree(scene, estimator, receiver, u, u_spare, scene.light_tree_weight / total);
+    float left = total - scene.light_tree_weight;
+    for (const FarLight& light : scene.far_lights) {
+        const float weight = choice_weight(light, receiver);
+        if (weight > 0 && choose(weight / left, u.x)) {
+            LightSample sample = sample_far_light(scene, light, receiver, u);
+            sample.chosen_with(weight / total);
+            return sample;
+        }
+        left -= weight;
+    }
+    if (!has_luminaires) return {};
+    LightSample sample = sample_luminaires(scene, receiver, u, u_spare);
+    sample.chosen_with(1 / total);
     return sample;
 }
 
 /// The `pdf` that sample_light() gives with `point` on this emitter.
 LUDUS_HD inline float light_pdf(const SceneView& scene, Estimator estimator, const Receiver& receiver,
                                 const Emitter& emitter, const Vec3& point) {
-    const float probability = scene.light_tree_probability * emitter_probability(scene, receiver, emitter);
+    const float probability =
+        scene.light_tree_weight / total_weight(scene, receiver) * emitter_probability(scene, receiver, emitter);
     return probability > 0 ? probability * emitter_pdf(emitter, receiver, is_projected(estimator), point) : 0;
 }
 

@@ -25,7 +25,7 @@ LUDUS_HD inline LightSample sample_luminaires(const SceneView& scene, const Rece
     if (kept == nullptr) return {};
     const PanelView view = view_of(scene, *kept, receiver);
     const auto [point, density] = view.sample(kDefensiveShare, u, u_choice);
-    const float pdf = scene.luminaire_probability * (view.irradiance() / total) * density / view.solid_angle(point);
+    const float pdf = scene.luminaire_weight * (view.irradiance() / total) * density / view.solid_angle(point);
     if (!is_positive_finite(pdf)) return {};
     return {view.direction(point), view.position(point), view.radiance(point) * (1 / pdf), pdf};
 }
@@ -50,7 +50,7 @@ LUDUS_HD inline PanelCrossing cross_panel(const SceneView& scene, const Luminair
 
     float total = 0;
     for (const Luminaire& other : scene.luminaires) total += view_of(scene, other, receiver).irradiance();
-    const float probability = total > 0 ? scene.luminaire_probability * view.irradiance() / total : 0;
+    const float probability = total > 0 ? scene.luminaire_weight * view.irradiance() / total : 0;
     return {distance, view.radiance(point),
             probability * view.density(kDefensiveShare, point) / view.solid_angle(point)};
 }

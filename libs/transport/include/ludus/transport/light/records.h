@@ -6,6 +6,7 @@
 
 #include "ludus/scene/light.h"
 #include "ludus/scene/luminaire.h"
+#include "ludus/transport/light/receiver.h"
 #include "ludus/transport/ray.h"
 
 namespace ludus::transport {
@@ -60,7 +61,7 @@ struct FarLight {
     Vec3 direction{0, 1, 0};  ///< Towards a distant light.
     Mat3 to_world{1};
     Index image = kNone;
-    float probability = 0;  ///< That light sampling picks it.
+    float weight = 0;  ///< In the choice of a light, on average over receivers.
     /// An image's distribution: the cumulative shares of its rows of cells, then of the cells in each row.
     Index first_share = 0;
     std::uint32_t columns = 0;
@@ -72,12 +73,6 @@ struct Luminaire {
     Frame axes{};  ///< Its tangent, bitangent and normal.
     float half_extent = 1;
     Vec3 intensity{0};
-};
-
-/// A point that gathers light.
-struct Receiver {
-    Vec3 position{0};
-    Vec3 normal{0};  ///< Zero if light from every side counts.
 };
 
 struct LightSample {

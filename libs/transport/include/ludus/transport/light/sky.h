@@ -116,7 +116,8 @@ LUDUS_HD inline SkyValue far_light_value(const SceneView& scene, const FarLight&
             rows.density(row) * columns.density(columns.cell_at(point.uv.x)) / (point.solid_angle + 1e-20F)};
 }
 
-LUDUS_HD inline LightSample sample_far_light(const SceneView& scene, const FarLight& sky, Vec2 u) {
+LUDUS_HD inline LightSample sample_far_light(const SceneView& scene, const FarLight& sky, const Receiver& receiver,
+                                             Vec2 u) {
     if (sky.kind == FarLightKind::Distant) return {sky.direction, Vec3(0), sky.intensity, kInfinity, true};
     if (sky.kind != FarLightKind::ImageSky) {
         const Vec3 direction = direction_at(1 - 2 * u.x, u.y);
@@ -128,9 +129,11 @@ LUDUS_HD inline LightSample sample_far_light(const SceneView& scene, const FarLi
     const Shares columns = column_shares(scene, sky, row);
     const std::uint32_t column = columns.warp(u.x);
     const SkyPoint point = sky_point(sky.mapping, u);
-    if (!(point.solid_angle > 0)) return {};
+    const Vec3 direction = sky.to_world * point.direction;
+    // Half of all samples are behind the receiver, and a texel is seldom in the cache.
+    if (!(point.solid_angle > 0) || dot(direction, receiver.normal) < 0) return {};
     const float pdf = rows.density(row) * columns.density(column) / point.solid_angle;
-    return {sky.to_world * point.direction, Vec3(0), sky_image_radiance(scene, sky, u) * (1 / pdf), pdf, true};
+    return {direction, Vec3(0), sky_image_radiance(scene, sky, u) * (1 / pdf), pdf, true};
 }
 
 }  // namespace ludus::transport

@@ -10,8 +10,10 @@ namespace ludus::transport {
 
 /// Running sums of the importances of a node's clusters. A cluster has none only if it cannot light the receiver.
 LUDUS_HD inline LightTreeNode::Lanes<float> cumulative_importance(const LightTreeNode& node, const Receiver& receiver) {
+    constexpr float kBlur = 0.1F;  // Anything from 0.03 to 0.3 gives the same noise.
     const Vec3& p = receiver.position;
     const Vec3& n = receiver.normal;
+    const Vec3& m = receiver.mirror;
     const float any_side = n == Vec3(0) ? 1 : 0;
     LightTreeNode::Lanes<float> sums{};
 #ifndef __CUDACC__
@@ -30,7 +32,9 @@ LUDUS_HD inline LightTreeNode::Lanes<float> cumulative_importance(const LightTre
         const float reach = std::max(ahead, ahead * node.back[i]) + node.depth[i] + node.spread[i] * radius;
         const float emitted = saturate(reach * inverse + node.spread[i]);
         const float received = saturate((radius - x * n.x - y * n.y - z * n.z) * inverse + any_side);
-        sums[i] = node.intensity[i] * emitted * received * inverse * inverse;
+        const float size = square(radius * inverse);
+        const float gap = 1 - 0.125F * size + (x * m.x + y * m.y + z * m.z) * inverse;
+        sums[i] = node.intensity[i] * emitted * receiver.response(received, gap, kBlur * size) * inverse * inverse;
     }
     for (std::uint32_t i = 1; i < kLightTreeWidth; ++i) sums[i] += sums[i - 1];
     return sums;
