@@ -15,6 +15,8 @@ Examples:
   ludus-bench reference my.lucase.json && ludus-bench run my.lucase.json --out mine
   ludus-bench compare evidence-before evidence-after
   ludus-bench view rendering/cornell-box
+  ludus-bench prove physics
+  ludus-bench report evidence
 
 Exit status: 0 done, 1 bad input, a regression, or a case that failed or is incomplete, 2 wrong usage.)";
 

@@ -13,6 +13,9 @@ constexpr const char* kExamples = R"(Examples:
   ludus-cook import models/car.obj out --root .     allow references to ../textures
   ludus-cook import scene.pbrt --dry-run            print the report and write nothing
   ludus-cook import scene.pbrt out --profile budget --max-bundle-bytes 64M --preview
+  ludus-cook pbrt scene.pbrt out --strict           fail rather than approximate
+  ludus-cook gltf model.glb out --environment sky.exr
+  ludus-cook obj scan.txt out                       read as OBJ, whatever its name
   ludus-cook batch assets cooked                    cook a whole tree, or what changed in it
   ludus-cook inspect out/scene.luscn --json
   ludus-cook export out/scene.luscn scene.obj

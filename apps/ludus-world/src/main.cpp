@@ -11,13 +11,32 @@ constexpr const char* kExamples = R"(WORLD is a .luworld.json file, or a project
 
 Examples:
   ludus-world new game
+  ludus-world preview sofa.glb
   ludus-world import game classroom/scene-v4.pbrt
   ludus-world import game sofa.glb --at 1,0,-2 --rotate 0,90,0
+  ludus-world report game sofa
+  ludus-world list game --search leg
+  ludus-world hide game sofa/legs
+  ludus-world show game sofa/legs
+  ludus-world duplicate game sofa --name spare
+  ludus-world move game spare --at 4,0,-2
+  ludus-world rename game spare couch
+  ludus-world remove game couch
+  ludus-world materials game
   ludus-world material game sofa/fabric base_color=0.8,0.1,0.1
   ludus-world add game sun
-  ludus-render game -o picture.png
+  ludus-world lights game
+  ludus-world light game sun intensity=3 direction=-1,-2,0
+  ludus-world view game --eye 0,2,5 --target 0,0,0
+  ludus-world undo game
+  ludus-world redo game
+  ludus-world reimport game sofa
+  ludus-world prune game
+  ludus-world assets game
+  ludus-world check game
   ludus-world bundle game out
 
+`ludus-render game -o picture.png` shows a World.
 Exit status: 0 done, 1 bad input or a failed check, 2 wrong usage.)";
 
 /// Three numbers with commas between them, or where `may_be_one`, one for all three.
