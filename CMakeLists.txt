@@ -3,6 +3,7 @@ project(Ludus VERSION 0.1.0 LANGUAGES CXX)
 
 option(LUDUS_BUILD_TESTS "Build the test programs" ${PROJECT_IS_TOP_LEVEL})
 option(LUDUS_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" ${PROJECT_IS_TOP_LEVEL})
+option(LUDUS_QUICK_BUILD "Precompile the common headers, as the demo preset does" OFF)
 set(LUDUS_TEST_FILTER "" CACHE STRING "Chooses the test cases that CTest runs, in Catch2's syntax")
 
 include(cmake/Dependencies.cmake)
@@ -23,6 +24,9 @@ add_subdirectory(apps/ludus-render)
 add_subdirectory(apps/ludus-world)
 
 include(cmake/Install.cmake)
+if(LUDUS_QUICK_BUILD)
+    include(cmake/QuickBuild.cmake)
+endif()
 
 # The benchmark cases use these too.
 add_subdirectory(tests/scenes)

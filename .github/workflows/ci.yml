@@ -21,3 +21,11 @@ jobs:
           key: ci-${{ github.sha }}
           restore-keys: ci-
       - run: .ci/run
+
+  # The README's first command, as a new user meets it: with no cache.
+  demo:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+      - run: ./dev demo
