@@ -51,6 +51,12 @@ constexpr auto kForeignFormats = std::to_array<ForeignFormat>({
     {"Photoshop", "8BPS"},
     {"Ptex", "Ptex"},
     {"AVIF", "ftypavif", 4},
+    {"HEIF", "ftypheic", 4},
+    {"JPEG XL", "\xFF\x0A"},
+    {"JPEG XL", "JXL ", 4},
+    {"QOI", "qoif"},
+    {"PGM", "P5"},
+    {"PPM", "P6"},
 });
 
 std::string why_unreadable(std::string_view content) {

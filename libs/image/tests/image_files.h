@@ -89,6 +89,7 @@ struct ExrFile {
     exr_pixel_type_t type = EXR_PIXEL_HALF;
     bool tiled = false;
     std::optional<exr_attr_chromaticities_t> chromaticities;
+    const char* interop_id = nullptr;
 
     static constexpr int kWidth = 24;
     static constexpr int kHeight = 40;
@@ -119,6 +120,7 @@ private:
                                      compression);
         if (tiled) exr_set_tile_descriptor(context, 0, kTile, kTile, EXR_TILE_ONE_LEVEL, EXR_TILE_ROUND_DOWN);
         if (chromaticities) exr_attr_set_chromaticities(context, 0, "chromaticities", &*chromaticities);
+        if (interop_id != nullptr) exr_attr_set_string(context, 0, "colorInteropID", interop_id);
         for (const auto& [name, value, step] : channels) {
             exr_add_channel(context, 0, name.c_str(), type, EXR_PERCEPTUALLY_LOGARITHMIC, step, step);
         }

@@ -170,6 +170,9 @@ std::vector<Example> examples() {
         {"EXR, D65 in XYZ",
          ExrFile{.channels = {{"R", 0.9505F}, {"G", 1}, {"B", 1.089F}}, .chromaticities = xyz}.write(), exr({F16, 3}),
          repeated({1, 1, 1}, kExrPixels), 3e-3},
+        // The first column of the matrix in ITU-R BT.2407.
+        {"EXR, Rec. 2020 by name", ExrFile{.channels = {{"R", 1}, {"G", 0}}, .interop_id = "lin_rec2020_scene"}.write(),
+         exr({F16, 3}), repeated({1.6605, -0.1246, -0.0182}, kExrPixels), 1e-3},
     };
 }
 
@@ -225,12 +228,18 @@ TEST_CASE("a truncated image is refused or whole, and one with a changed byte ne
 TEST_CASE("refusals name their cause") {
     std::string future_exr = ExrFile{{{"Y", 1}}}.write();
     future_exr[future_exr.rfind("compression") + 16] = 100;
+    std::string many_scans = jpeg_file(TJPF_GRAY, {90}, true);
+    const std::size_t last_scan = many_scans.rfind("\xFF\xDA");
+    const std::string scan = many_scans.substr(last_scan, many_scans.size() - 2 - last_scan);
+    for (int i = 0; i < 500; ++i) many_scans.insert(last_scan, scan);
     const std::vector<std::tuple<std::string, Code, std::string>> refusals = {
+        {many_scans, code::kLimitExceeded, "500 scans"},
         {future_exr, code::kUnsupportedFormat, "compression"},
         {"", code::kUnsupportedFormat, "empty"},
         {"\xABKTX 20\xBB", code::kUnsupportedFormat, "KTX2"},
         {"DDS |", code::kUnsupportedFormat, "DDS"},
         {"BM6", code::kUnsupportedFormat, "BMP"},
+        {"qoif", code::kUnsupportedFormat, "QOI"},
         {"GIF89a", code::kUnsupportedFormat, "GIF"},
         {"II*\0\x08"s, code::kUnsupportedFormat, "TIFF"},
         {"version https://git-lfs", code::kUnsupportedFormat, "git lfs pull"},
@@ -281,7 +290,10 @@ TEST_CASE("OpenEXR decodes in every compression, in scanlines and in tiles") {
         const ExrFile file{
             {{"R", 1}, {"G", 2}, {"B", 3}, {"A", 0.25F}, {"Z", 9}}, 1 / 64.F, compression, EXR_PIXEL_HALF, i % 2 == 1};
         const bool is_lossy = compression >= EXR_COMPRESSION_B44 && compression <= EXR_COMPRESSION_DWAB;
-        CHECK(near(values_of(decode(file.write())), expected, is_lossy ? 0.05 : 0));
+        const std::string written = file.write();
+        const Image image = decode(written);
+        CHECK(near(values_of(image), expected, is_lossy ? 0.05 : 0));
+        CHECK(unwrap(probe_image(bytes_of(written).first(written.size() - 60), written.size(), "file")) == image.shape);
     }
 }
 

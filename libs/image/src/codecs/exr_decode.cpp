@@ -75,8 +75,26 @@ Selection select_channels(const std::vector<Channel>& channels) {
     return selection.channels.empty() ? Selection{{&channels.front()}} : selection;
 }
 
+/// For one of the Color Interop Forum's names of linear spaces, such as "lin_ap1_scene". Rec. 709 for any other.
+Primaries primaries_named(std::string_view id) {
+    constexpr Vec2 kAcesWhite{0.32168F, 0.33767F};
+    if (id.starts_with("lin_ap0_")) return {{0.7347F, 0.2653F}, {0, 1}, {0.0001F, -0.077F}, kAcesWhite};
+    if (id.starts_with("lin_ap1_")) return {{0.713F, 0.293F}, {0.165F, 0.83F}, {0.128F, 0.044F}, kAcesWhite};
+    if (id.starts_with("lin_p3d65_")) return {{0.68F, 0.32F}, {0.265F, 0.69F}, {0.15F, 0.06F}};
+    if (id.starts_with("lin_rec2020_")) return {{0.708F, 0.292F}, {0.17F, 0.797F}, {0.131F, 0.046F}};
+    return {};
+}
+
+std::string_view text_of(const exr_attribute_t& attribute) {
+    return {attribute.string->str, static_cast<std::size_t>(attribute.string->length)};
+}
+
+/// By "chromaticities", or else by "colorInteropID", which OpenEXR 3.4 adds.
 Primaries primaries_of(const exr::Reader& reader) {
+    Primaries named;
     for (const exr_attribute_t* attribute : reader.attributes()) {
+        if (attribute->type == EXR_ATTR_STRING && std::string_view(attribute->name) == "colorInteropID")
+            named = primaries_named(text_of(*attribute));
         if (attribute->type != EXR_ATTR_CHROMATICITIES || std::string_view(attribute->name) != "chromaticities")
             continue;
         const exr_attr_chromaticities_t c = *attribute->chromaticities;
@@ -84,7 +102,7 @@ Primaries primaries_of(const exr::Reader& reader) {
             {c.red_x, c.red_y}, {c.green_x, c.green_y}, {c.blue_x, c.blue_y}, {c.white_x, c.white_y}};
         if (std::isnormal(determinant(primaries.to_xyz()))) return primaries;
     }
-    return {};
+    return named;
 }
 
 /// Like pbrt-v4, this keeps each colour's XYZ and does not adapt to the other white. Nothing if there is no need.
@@ -208,8 +226,7 @@ Result<LayeredImage> decode_exr_channels(ByteSpan file, const std::string& name)
         for (const exr_attribute_t* attribute : reader.attributes()) {
             // "type" belongs to the file's structure.
             if (attribute->type != EXR_ATTR_STRING || std::string_view(attribute->name) == "type") continue;
-            image.attributes[attribute->name].assign(attribute->string->str,
-                                                     static_cast<std::size_t>(attribute->string->length));
+            image.attributes[attribute->name] = text_of(*attribute);
         }
         return image;
     });

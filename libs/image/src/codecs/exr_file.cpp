@@ -18,7 +18,7 @@ std::string& last_message() {
 
 std::int64_t read_memory(exr_const_context_t /*context*/, void* user_data, void* out, std::uint64_t size,
                          std::uint64_t offset, exr_stream_error_func_ptr_t /*report*/) {
-    const ByteSpan bytes = *static_cast<const ByteSpan*>(user_data);
+    const ByteSpan bytes = static_cast<const ImageFile*>(user_data)->bytes;
     if (offset >= bytes.size()) return 0;
     size = std::min<std::uint64_t>(size, bytes.size() - offset);
     std::memcpy(out, &bytes[offset], size);
@@ -26,7 +26,7 @@ std::int64_t read_memory(exr_const_context_t /*context*/, void* user_data, void*
 }
 
 std::int64_t memory_size(exr_const_context_t /*context*/, void* user_data) {
-    return std::ssize(*static_cast<const ByteSpan*>(user_data));
+    return static_cast<std::int64_t>(static_cast<const ImageFile*>(user_data)->size());
 }
 
 /// How many times smaller a chunk can be than its pixels.
@@ -79,7 +79,7 @@ std::string explain(exr_result_t result) {
 }
 
 Reader::Reader(const ImageFile& file) : file_(file) {
-    exr_context_initializer_t settings = quiet_settings(&file_.bytes);
+    exr_context_initializer_t settings = quiet_settings(&file_);
     settings.read_fn = read_memory;
     settings.size_fn = memory_size;
     check(exr_start_read(std::out_ptr(context_), "the file", &settings));
@@ -91,7 +91,12 @@ Reader::Reader(const ImageFile& file) : file_(file) {
     size_ = file.checked_shape(std::int64_t{window_.max.x} - window_.min.x + 1,
                                std::int64_t{window_.max.y} - window_.min.y + 1, {SampleType::F16, 1});
     list_channels();
-    if (storage == EXR_STORAGE_TILED) {
+    if (file.unread > 0) {
+        // The chunks lie all over the file, so a probe of its head can only check their sum.
+        exr_compression_t compression{};
+        check(exr_get_compression(context_.get(), part_, &compression));
+        file.require_bytes(size_, size_.bytes() / best_ratio(compression));
+    } else if (storage == EXR_STORAGE_TILED) {
         list_tiles();
     } else {
         list_scanline_blocks();

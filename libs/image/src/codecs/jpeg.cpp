@@ -5,6 +5,7 @@
 #include <turbojpeg.h>
 
 #include "codecs/codec.h"
+#include "ludus/core/result.h"
 
 namespace ludus {
 namespace {
@@ -48,6 +49,7 @@ private:
     void check(int status) const {
         if (status == 0) return;
         const std::string_view message = tj3GetErrorStr(handle_.get());
+        if (message.ends_with(" scans")) fail(code::kLimitExceeded, {std::string(file_->name)}, std::string(message));
         const bool harmless = tj3GetErrorCode(handle_.get()) == TJERR_WARNING &&
                               std::ranges::any_of(kHarmlessWarnings, [&](auto text) { return message.contains(text); });
         if (!harmless && !message.starts_with("Premature end")) file_->malformed(message);

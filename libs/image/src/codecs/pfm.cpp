@@ -37,9 +37,10 @@ Pfm parse(const ImageFile& file) {
 
 void copy_upside_down(const ImageShape& shape, ByteSpan from, std::span<std::byte> to) {
     const std::size_t row_bytes = shape.width * shape.format.pixel_bytes();
-    for (std::size_t y = 0; y < shape.height; ++y) {
-        std::memcpy(&to[y * row_bytes], &from[(shape.height - 1 - y) * row_bytes], row_bytes);
-    }
+    parallel_rows(shape, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t y = begin; y < end; ++y)
+            std::memcpy(&to[y * row_bytes], &from[(shape.height - 1 - y) * row_bytes], row_bytes);
+    });
 }
 
 }  // namespace

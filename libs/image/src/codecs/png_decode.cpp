@@ -7,6 +7,7 @@
 
 #include "codecs/codec.h"
 #include "codecs/png.h"
+#include "rows.h"
 
 namespace ludus {
 namespace {
@@ -188,12 +189,17 @@ struct RowCopy {
 
 template <std::size_t Channels>
 void look_up_row(RowCopy row, unsigned depth, const ColorTable& table) {
-    const unsigned mask = (1U << depth) - 1;
-    for (std::size_t x = 0; x < row.pixels; ++x) {
-        const std::size_t bit = x * depth;
-        const unsigned index = (unsigned{row.in[bit / 8]} >> (8 - depth - bit % 8)) & mask;
+    const auto put = [&](std::size_t x, unsigned index) {
         std::memcpy(row.out + x * row.out_stride, table[index].data(), Channels);
+    };
+    // Nearly every palette has whole bytes for indices, and the shifts would take most of the time.
+    if (depth == 8) {
+        for (std::size_t x = 0; x < row.pixels; ++x) put(x, row.in[x]);
+        return;
     }
+    const unsigned mask = (1U << depth) - 1;
+    for (std::size_t x = 0, bit = 0; x < row.pixels; ++x, bit += depth)
+        put(x, (unsigned{row.in[bit / 8]} >> (8 - depth - bit % 8)) & mask);
 }
 
 /// Copies whole samples, and adds an alpha if the file names one colour as transparent.
@@ -216,16 +222,18 @@ void expand_pass(const Png& png, const Pass& pass, const std::uint8_t* rows, Ima
     constexpr std::array kLookUps{look_up_row<1>, look_up_row<2>, look_up_row<3>, look_up_row<4>};
     const ColorTable table = color_table(png);
     const std::size_t pixel_bytes = png.shape.format.pixel_bytes();
-    for (std::size_t y = 0; y < pass.height; ++y) {
-        const std::size_t first = (pass.y + y * pass.step_y) * png.shape.width + pass.x;
-        const RowCopy row{rows + y * png.row_bytes(pass.width), &image.samples<std::uint8_t>()[first * pixel_bytes],
-                          pass.width, pass.step_x * pixel_bytes};
-        if (png.is_indexed()) {
-            kLookUps[pixel_bytes - 1](row, png.depth, table);
-        } else {
-            copy_row(row, png);
+    parallel_rows({pass.width, pass.height}, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t y = begin; y < end; ++y) {
+            const std::size_t first = (pass.y + y * pass.step_y) * png.shape.width + pass.x;
+            const RowCopy row{rows + y * png.row_bytes(pass.width), &image.samples<std::uint8_t>()[first * pixel_bytes],
+                              pass.width, pass.step_x * pixel_bytes};
+            if (png.is_indexed()) {
+                kLookUps[pixel_bytes - 1](row, png.depth, table);
+            } else {
+                copy_row(row, png);
+            }
         }
-    }
+    });
 }
 
 }  // namespace
