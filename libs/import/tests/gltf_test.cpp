@@ -5,11 +5,16 @@
 #include <draco/mesh/triangle_soup_mesh_builder.h>
 #include <meshoptimizer.h>
 
+#include "gltf/block_cache.h"
+#include "gltf/draco_decoder.h"
 #include "import_fixture.h"
+#include "ludus/core/file.h"
 
 namespace ludus {
 namespace {
 
+using gltf::BlockCache;
+using gltf::decode_draco_mesh;
 using test::Fixture;
 
 template <class T>
@@ -39,14 +44,14 @@ const std::string kTables = R"("asset": {"version": "2.0"},
 const std::string kOneNode = R"("nodes": [{"mesh": 0}],)";
 const std::string kSquare = R"("meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "mode": 5}]}])";
 
-std::vector<test::FixtureFile> gltf(const std::string& members, const std::string& uri = "a b.bin",
-                                    const std::string& file = "a b.bin") {
+std::vector<test::FixtureFile> document(const std::string& members, const std::string& uri = "a b.bin",
+                                        const std::string& file = "a b.bin") {
     return {{"a.gltf", "{" + kTables + R"(, "buffers": [{"byteLength": 76, "uri": ")" + uri + "\"}]," + members + "}"},
             {file, kBuffer}};
 }
 
 std::vector<test::FixtureFile> primitives(const std::string& list) {
-    return gltf(kOneNode + R"("meshes": [{"primitives": [)" + list + "]}]");
+    return document(kOneNode + R"("meshes": [{"primitives": [)" + list + "]}]");
 }
 
 std::string glb(std::string json) {
@@ -67,7 +72,7 @@ TEST_CASE("A glTF buffer is found however its URI is spelled") {
         {"data:;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA\\nAACAPwAAgD8AAAAAAAECAgEDAAEJAAAAAA%3D%3D",
          "unused"}};
     for (const auto& [uri, file] : spellings) {
-        const Fixture fixture(gltf(kOneNode + kSquare, uri, file));
+        const Fixture fixture(document(kOneNode + kSquare, uri, file));
         INFO(uri << fixture.messages());
         REQUIRE(fixture.is_clean());
         CHECK(fixture.scene.meshes[0].positions == kCorners);
@@ -110,6 +115,27 @@ std::vector<test::FixtureFile> compressed(const std::string& stream, const std::
         {"a.bin", stream}};
 }
 
+/// One triangle, with metadata and further attributes of 100 components each.
+std::string draco_triangle(int wide_attributes = 0) {
+    draco::TriangleSoupMeshBuilder builder;
+    builder.Start(1);
+    const int positions = builder.AddAttribute(draco::GeometryAttribute::POSITION, 3, draco::DT_FLOAT32);
+    builder.SetAttributeValuesForFace(positions, draco::FaceIndex(0), kCorners.data(), &kCorners[1], &kCorners[2]);
+    const std::unique_ptr<draco::Mesh> mesh = builder.Finalize();
+    for (int i = 0; i < wide_attributes; ++i) {
+        draco::GeometryAttribute wide;
+        wide.Init(draco::GeometryAttribute::GENERIC, nullptr, 100, draco::DT_UINT8, false, 100, 0);
+        mesh->AddAttribute(wide, true, mesh->num_points());
+    }
+    auto metadata = std::make_unique<draco::AttributeMetadata>();
+    metadata->AddEntryString("name", "corners");
+    metadata->AddSubMetadata("child", std::make_unique<draco::Metadata>());
+    mesh->AddAttributeMetadata(positions, std::move(metadata));
+    draco::EncoderBuffer buffer;
+    REQUIRE(draco::Encoder().EncodeMeshToBuffer(*mesh, &buffer).ok());
+    return {buffer.data(), buffer.size()};
+}
+
 TEST_CASE("glTF geometry may be compressed by meshopt or Draco") {
     std::string packed(meshopt_encodeVertexBufferBound(3, sizeof(Vec3)), '\0');
     packed.resize(meshopt_encodeVertexBuffer(reinterpret_cast<unsigned char*>(packed.data()), packed.size(),
@@ -121,13 +147,7 @@ TEST_CASE("glTF geometry may be compressed by meshopt or Draco") {
         {"mode": "ATTRIBUTES", "count": 3, "byteStride": 12, )" +
                                 range(packed) + "}}";
 
-    draco::TriangleSoupMeshBuilder builder;
-    builder.Start(1);
-    const int positions = builder.AddAttribute(draco::GeometryAttribute::POSITION, 3, draco::DT_FLOAT32);
-    builder.SetAttributeValuesForFace(positions, draco::FaceIndex(0), kCorners.data(), &kCorners[1], &kCorners[2]);
-    draco::EncoderBuffer buffer;
-    REQUIRE(draco::Encoder().EncodeMeshToBuffer(*builder.Finalize(), &buffer).ok());
-    const std::string encoded(buffer.data(), buffer.size());
+    const std::string encoded = draco_triangle();
     const std::string uses_draco =
         R"(, "extensions": {"KHR_draco_mesh_compression": {"bufferView": 0, "attributes": {"POSITION": 0}}})";
 
@@ -144,8 +164,71 @@ TEST_CASE("glTF geometry may be compressed by meshopt or Draco") {
     }
 }
 
+TEST_CASE("No count in Draco data is believed") {
+    using namespace std::string_literals;
+    // A grid of 16 vertices and 18 triangles, by each of Draco's methods.
+    const std::string seed(as_text(InputFile("fuzz/seeds/gltf/draco.glb").read_all()));
+    const std::string edgebreaker = seed.substr(seed.find("DRACO"), 277);
+    const std::string sequential = seed.substr(seed.rfind("DRACO"));
+    const auto verdict = [](const std::string& stream) {
+        const auto mesh = decode_draco_mesh(bytes_of(stream), 16 + 54);
+        return mesh ? "whole" : mesh.error();
+    };
+    const auto with = [&](std::string stream, std::size_t at, std::size_t size, const std::string& bytes) {
+        return verdict(stream.replace(at, size, bytes));
+    };
+    CHECK((verdict(edgebreaker) == "whole" && verdict(sequential) == "whole" && verdict(draco_triangle(1)) == "whole"));
+
+    const std::string huge = "\xFF\xFF\xFF\x3F";
+    CHECK(with(edgebreaker, 248, 4, huge).contains("point attributes"));  // Orientations.
+    CHECK(with(edgebreaker, 12, 4, huge + huge + "\x02" + huge).contains("room for"));
+    CHECK(with(edgebreaker, 14, 1, "\xFF").contains("room for"));           // Sets of seams.
+    CHECK(with(sequential, 12, 1, huge).contains("room for"));              // Vertices.
+    CHECK(with(sequential, 9, 2, "\0\x80\0\0\x7F"s).contains("room for"));  // Children of metadata.
+    CHECK(with(sequential, 6, 1, "\x01").contains("version 2.1"));
+    CHECK(verdict(draco_triangle(2)).contains("point attributes"));
+    for (const std::string& stream : {edgebreaker, sequential}) {
+        for (std::size_t at = 0; at < stream.size(); ++at) CHECK_NOTHROW(with(stream, at, 4, huge));
+    }
+}
+
+TEST_CASE("Small reads of a buffer give its bytes, in any order") {
+    Bytes bytes(1'200'000);
+    for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<std::byte>(i % 251);
+    const BlockCache cache;
+    const SourcePtr whole = cache.in_front_of(memory_source("a", bytes));
+    const SourcePtr later = cache.in_front_of(memory_source("b", Bytes(bytes.begin() + 1, bytes.end())));
+    for (const std::size_t step : {5000U, 70001U}) {
+        Bytes part(3000);
+        for (std::size_t i = 0; i < 250; ++i) {
+            const std::size_t offset = i * step % (bytes.size() - part.size());
+            (i % 3 == 0 ? later : whole)->read(offset, part);
+            REQUIRE(as_text(part) == as_text(bytes).substr(offset + (i % 3 == 0 ? 1 : 0), part.size()));
+        }
+    }
+}
+
+TEST_CASE("A hidden glTF node hides the meshes and lights below it, and no camera") {
+    const Fixture fixture(document(kSquare + R"(, "extensionsRequired": ["KHR_node_visibility"],
+        "extensions": {"KHR_lights_punctual": {"lights": [{"type": "point"}]}},
+        "cameras": [{"type": "perspective", "perspective": {"yfov": 1}}],
+        "nodes": [{"children": [1], "extensions": {"KHR_node_visibility": {"visible": false}}},
+          {"mesh": 0, "camera": 0, "extensions": {"KHR_node_visibility": {}, "KHR_lights_punctual": {"light": 0}}},
+          {"mesh": 0, "extensions": {"KHR_node_visibility": {}}}])"));
+    REQUIRE(fixture.scene.placements.size() == 1);
+    CHECK(fixture.scene.placements[0].node == 2);
+    CHECK((fixture.scene.lights.empty() && fixture.scene.cameras.size() == 1 && fixture.says("hidden node")));
+}
+
+TEST_CASE("glTF vertex colours are clamped after their morphs") {
+    const Fixture fixture(document(kOneNode + R"("meshes": [{"weights": [-1.5], "primitives": [{"mode": 5,
+        "attributes": {"POSITION": 0, "COLOR_0": 0}, "targets": [{"COLOR_0": 3}]}]}])"));
+    REQUIRE(fixture.is_clean());
+    CHECK(fixture.scene.meshes[0].colors[1] == Vec4(0, 0, 0, 1));
+}
+
 TEST_CASE("glTF nodes keep their names, extras and instances") {
-    const Fixture fixture(gltf(kSquare + R"(, "nodes": [
+    const Fixture fixture(document(kSquare + R"(, "nodes": [
         {"name": "leaf", "mesh": 0, "extras": {"a": 1}, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}}},
         {"children": [0], "translation": [5, 0, 0], "rotation": [0, 0, 3, 3]}])"));
     REQUIRE(fixture.is_clean());
@@ -161,9 +244,9 @@ TEST_CASE("glTF nodes keep their names, extras and instances") {
 TEST_CASE("glTF placements come in the order of their nodes, with instances or without") {
     const std::string instanced =
         R"({"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}}})";
-    const Fixture fixture(gltf(kSquare + R"(, "nodes": [)" + instanced + R"(, {"mesh": 0, "translation": [0, 0, 1]},
+    const Fixture fixture(document(kSquare + R"(, "nodes": [)" + instanced + R"(, {"mesh": 0, "translation": [0, 0, 1]},
         {"mesh": 0, "translation": [0, 0, 2], "children": [3, 4]}, )" +
-                               instanced + R"(, {"mesh": 0, "translation": [0, 0, 2]}])"));
+                                   instanced + R"(, {"mesh": 0, "translation": [0, 0, 2]}])"));
     std::vector<Index> nodes;
     std::vector<double> depths;
     for (const Placement& placement : fixture.scene.placements) {
@@ -175,7 +258,7 @@ TEST_CASE("glTF placements come in the order of their nodes, with instances or w
 }
 
 TEST_CASE("A glTF mesh is morphed and then skinned, wherever its own node is") {
-    const Fixture fixture(gltf(R"("skins": [{"joints": [1]}],
+    const Fixture fixture(document(R"("skins": [{"joints": [1]}],
         "nodes": [{"mesh": 0, "skin": 0, "translation": [9, 9, 9]}, {"translation": [0, 0, 4], "scale": [2, 2, 2]}],
         "meshes": [{"weights": [0.5], "primitives": [{"mode": 5, "targets": [{"POSITION": 3}],
                     "attributes": {"POSITION": 0, "JOINTS_0": 4, "WEIGHTS_0": 5}}]}])"));
@@ -185,7 +268,7 @@ TEST_CASE("A glTF mesh is morphed and then skinned, wherever its own node is") {
 }
 
 TEST_CASE("glTF materials keep their extensions") {
-    const Fixture fixture(gltf(R"("images": [{"uri": "a b.bin"}], "samplers": [{"wrapS": 33648, "magFilter": 9728}],
+    const Fixture fixture(document(R"("images": [{"uri": "a b.bin"}], "samplers": [{"wrapS": 33648, "magFilter": 9728}],
         "textures": [{"source": 0, "sampler": 0}], "nodes": [{"mesh": 0}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_2": 6}, "mode": 5, "material": 0}]}],
         "materials": [{"emissiveFactor": [1, 0, 0], "extensions": {
@@ -214,13 +297,14 @@ TEST_CASE("A fault in a glTF costs only what it spoils") {
     };
     const std::string good = R"({"attributes": {"POSITION": 0}, "mode": 5},)";
     const std::vector<Case> cases{
-        {gltf(kOneNode + kSquare, "gone.bin"), true, "gone.bin"},
-        {gltf(kSquare + R"(, "nodes": [{"children": [1]}, {"children": [0]}])"), true, "nodes[0]: has no root"},
-        {gltf(kSquare + R"(, "nodes": [{"children": [2]}, {"children": [2]}, {}])"), true, "one parent"},
-        {gltf(kSquare + R"(, "nodes": [{"mesh": 0, "mesh": 1}])"), true, "nodes[0].mesh: is given twice"},
-        {gltf(kSquare + R"(, "extensionsRequired": ["X_mesh_magic"])"), true, "EXTENSION_REQUIRED"},
+        {document(kOneNode + kSquare, "gone.bin"), true, "gone.bin"},
+        {document(kSquare + R"(, "nodes": [{"children": [1]}, {"children": [0]}])"), true, "nodes[0]: has no root"},
+        {document(kSquare + R"(, "nodes": [{"children": [2]}, {"children": [2]}, {}])"), true, "one parent"},
+        {document(kSquare + R"(, "nodes": [{"mesh": 0, "mesh": 1}])"), true, "nodes[0].mesh: is given twice"},
+        {document(kSquare + R"(, "extensionsRequired": ["X_mesh_magic"])"), true, "EXTENSION_REQUIRED"},
+        {{{"a.gltf", R"({"asset": {"version": "2.1", "minVersion": "2.1"}})"}}, true, "needs a reader of glTF 2.1"},
         {primitives(R"({"attributes": {"POSITION": 9}})"), true, "LIMIT_EXCEEDED"},
-        {gltf(kSquare + R"(, "extensionsRequired": ["KHR_materials_iridescence"])"), false, "no thin film"},
+        {document(kSquare + R"(, "extensionsRequired": ["KHR_materials_iridescence"])"), false, "no thin film"},
         {primitives(good + R"({"attributes": {"POSITION": 8}})"), false, "error: accessors[8]: needs 4800 bytes"},
         {primitives(R"({"attributes": {"POSITION": 0}, "indices": 7})"), false, "error: triangles with an index past"},
         {primitives(good + R"({"attributes": {"POSITION": 0}, "mode": 1})"), false, "warning: points and lines"},

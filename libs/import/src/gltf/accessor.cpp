@@ -126,8 +126,9 @@ void View::read(std::uint64_t offset, std::span<std::byte> out) const {
 
 ByteSpan View::resident() const {
     const std::scoped_lock lock(mutex_);
-    if (!bytes_) bytes_ = load_();
-    return *bytes_;
+    if (!bytes_) bytes_ = guarded(load_);
+    if (!*bytes_) throw Failure(bytes_->error());
+    return **bytes_;
 }
 
 std::size_t size_of(Component component) {

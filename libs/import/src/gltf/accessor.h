@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "ludus/core/math.h"
+#include "ludus/core/result.h"
 #include "ludus/import/source.h"
 #include "ludus/scene/reference.h"
 
@@ -21,7 +22,7 @@ public:
 
     [[nodiscard]] std::uint64_t size() const { return size_; }
     void read(std::uint64_t offset, std::span<std::byte> out) const;
-    /// Everything, loaded on first use and kept while the view lives.
+    /// Everything, loaded on first use and kept while the view lives. So is a failure, which each user then meets.
     [[nodiscard]] ByteSpan resident() const;
 
 private:
@@ -29,7 +30,7 @@ private:
     SourcePtr source_;
     std::function<Bytes()> load_;
     mutable std::mutex mutex_;
-    mutable std::optional<Bytes> bytes_;
+    mutable std::optional<Result<Bytes>> bytes_;
 };
 
 using ViewPtr = std::shared_ptr<const View>;

@@ -13,6 +13,8 @@ namespace {
 
 // glTF allows 252 bytes. Wider vertices occur, and this bound keeps the sums of offsets from overflowing.
 constexpr std::int64_t kMaxStride = 65536;
+// Accessors share a view for the sake of what it loads. A small one, as of a channel's keys, costs more to keep.
+constexpr std::uint64_t kMinSharedViewBytes = 4096;
 
 Component component_of(JsonValue description) {
     return static_cast<Component>(
@@ -37,14 +39,14 @@ SourcePtr Buffers::open_buffer(Index index) {
     const std::string label = document_.buffers.label(index);
     const std::string_view uri = string_or(document_.buffers[index], "uri", {});
     if (uri.empty()) {
-        if (document_.container.binary && index == 0) return document_.container.binary;
+        if (document_.container.binary && index == 0) return cache_.in_front_of(document_.container.binary);
         fail(code::kMalformedInput, document_.origin, label + " has no \"uri\", and no BIN chunk holds it");
     }
     if (is_data_uri(uri)) return decode_data_uri(uri, label, document_.origin);
     Resolver& files = document_.job.files;
     SourcePtr file = unwrap(files.find(path_of_uri(uri, files), *document_.file, document_.origin, document_.job.log));
     document_.admit_input(file->size());
-    return file;
+    return cache_.in_front_of(std::move(file));
 }
 
 SourcePtr Buffers::buffer(Index index) {
@@ -72,9 +74,10 @@ ViewPtr Buffers::view(Index index) {
     OptionalJson meshopt = extension(description, "KHR_meshopt_compression");
     if (!meshopt) meshopt = extension(description, "EXT_meshopt_compression");
     SourcePtr bytes = range(meshopt.value_or(description), document_.buffer_views.label(index));
-    views_[index] =
-        meshopt ? meshopt_view(*meshopt, std::move(bytes), document_) : std::make_shared<View>(std::move(bytes));
-    return views_[index];
+    if (meshopt) return views_[index] = meshopt_view(*meshopt, std::move(bytes), document_);
+    ViewPtr plain = std::make_shared<View>(std::move(bytes));
+    if (plain->size() >= kMinSharedViewBytes) views_[index] = plain;
+    return plain;
 }
 
 void Buffers::attach(Accessor& accessor, JsonValue description) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gltf/accessor.h"
+#include "gltf/block_cache.h"
 #include "gltf/document.h"
 
 namespace ludus::gltf {
@@ -32,6 +33,7 @@ private:
     std::shared_ptr<const Sparse> sparse(const Accessor& dense, JsonValue description);
 
     Document& document_;
+    BlockCache cache_;
     std::vector<std::optional<Result<SourcePtr>>> buffers_;
     std::vector<ViewPtr> views_;
 };

@@ -82,18 +82,27 @@ public:
 private:
     enum class Use : std::uint8_t { Times, Values, Rotations };
 
+    /// An accessor as it was last read.
+    struct Keys {
+        std::span<const float> values;
+        unsigned width = 0;
+        Use use = Use::Times;
+    };
+
     std::span<const float> floats(JsonValue reference, unsigned width, Use use) {
-        const std::tuple key(document_.accessors.index(reference), width, use);
-        if (const auto known = read_.find(key); known != read_.end()) return known->second;
+        Keys& known = read_[document_.accessors.index(reference)];
+        if (known.width == width && known.use == use) return known.values;
         const Accessor accessor = buffers_.accessor(reference, width, width);
         document_.charge(accessor.count);
         Array<float> values(std::size_t{accessor.count} * width);
         read_scalars(accessor, {}, width, 0.0F, std::span(values));
-        if (values.empty() || !std::ranges::all_of(values, [](float value) { return std::isfinite(value); }))
+        // A count vectorises, where a search with its early exit would not.
+        if (values.empty() || std::ranges::count_if(values, [](float value) { return !std::isfinite(value); }) > 0)
             reference.refuse("must have keys, and only finite ones");
         if (use == Use::Times && !std::ranges::is_sorted(values)) reference.refuse("has times that run backwards");
         if (use == Use::Rotations) normalize_rotations(values);
-        return read_[key] = out_.keys.emplace_back(std::move(values));
+        known = {out_.keys.emplace_back(std::move(values)), width, use};
+        return known.values;
     }
 
     void read_keys(JsonValue sampler, animation::Channel& channel) {
@@ -121,9 +130,12 @@ private:
     void add_channel(JsonValue description, const Table& samplers, animation::Clip& clip) {
         const JsonValue target = description.at("target");
         const Index node = document_.nodes.index(target, "node");
-        const std::optional<Property> property = property_of(target.at("path").string());
+        const std::string_view path = target.at("path").string();
+        const std::optional<Property> property = property_of(path);
         if (node == kNone || !property) {
-            leave_out("for anything but a node's translation, rotation, scale or weights");
+            leave_out(property
+                          ? "for no node"
+                          : fmt::format(R"(for "{}", which is not translation, rotation, scale or weights,)", path));
             return;
         }
         const Index row = skeleton_.row_of(node);
@@ -143,7 +155,7 @@ private:
     Buffers& buffers_;
     Skeleton& skeleton_;
     ir::Animation& out_;
-    std::map<std::tuple<Index, unsigned, Use>, std::span<const float>> read_;
+    std::vector<Keys> read_ = std::vector<Keys>(document_.accessors.size());
 };
 
 }  // namespace

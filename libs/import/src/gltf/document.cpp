@@ -13,14 +13,23 @@ constexpr std::uint64_t kElementsPerInputByte = 256;
 // Each fault with a JSON path costs a search of the document.
 constexpr std::uint64_t kMaxLocatedFaults = 1000;
 
+/// Some exporters write a number.
+std::string version_of(JsonValue value) {
+    return value.type() == JsonType::String ? std::string(value.string()) : value.minified();
+}
+
 /// Comes before the tables are read, since glTF 1.0 has objects in their place.
 JsonValue checked_root(JsonValue root) {
     const OptionalJson asset = member(root, "asset");
     if (!asset) root.refuse("has no \"asset\", so it is not glTF", code::kUnsupportedFormat);
     const JsonValue given = asset->at("version");
-    const std::string version = given.type() == JsonType::String ? std::string(given.string()) : given.minified();
+    const std::string version = version_of(given);
     if (version != "2" && !version.starts_with("2.")) {
         given.refuse(fmt::format("this is glTF {}; convert it to glTF 2.0", version), code::kUnsupportedFormat);
+    }
+    if (const OptionalJson least = member(asset, "minVersion"); least && version_of(*least) > "2.0") {
+        least->refuse(fmt::format("the file needs a reader of glTF {}; export it as glTF 2.0", version_of(*least)),
+                      code::kUnsupportedFormat);
     }
     root.refuse_conflicting_members();
     return root;

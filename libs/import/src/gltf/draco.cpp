@@ -1,8 +1,7 @@
 #include <cstring>
 
-#include <draco/compression/decode.h>
-
 #include "gltf/compression.h"
+#include "gltf/draco_decoder.h"
 #include "gltf/primitive.h"
 
 namespace ludus::gltf {
@@ -39,13 +38,12 @@ void pack(Accessor& accessor, Index count, const Fill& fill) {
 }  // namespace
 
 void decode_draco(Primitive& primitive) {
-    const ByteSpan stream = primitive.draco->resident();
-    draco::DecoderBuffer buffer;
-    buffer.Init(reinterpret_cast<const char*>(stream.data()), stream.size());
-    const auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
-    if (!decoded.ok()) refuse(primitive, "is damaged (" + decoded.status().error_msg_string() + ")");
-    const draco::Mesh& mesh = *decoded.value();
-    if (mesh.num_faces() > kNone / 3) refuse(primitive, "has 2^32 corners or more");
+    // The accessors should give the stream's counts, but an exporter may leave those of the mesh that it compressed.
+    const std::uint64_t vertices = primitive.position.accessor.count;
+    const std::uint64_t corners = primitive.indices ? primitive.indices->count : 3 * vertices;
+    const auto decoded = decode_draco_mesh(primitive.draco->resident(), vertices + corners);
+    if (!decoded) refuse(primitive, decoded.error());
+    const draco::Mesh& mesh = **decoded;
 
     primitive.topology = Topology::List;
     pack(primitive.indices.emplace(Accessor{.component = Component::U32}), 3 * mesh.num_faces(),

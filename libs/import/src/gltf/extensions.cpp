@@ -10,23 +10,15 @@ namespace ludus::gltf {
 namespace {
 
 constexpr auto kRead = std::to_array<std::string_view>({
-    "EXT_mesh_gpu_instancing",
-    "EXT_meshopt_compression",
-    "EXT_texture_webp",
-    "KHR_draco_mesh_compression",
-    "KHR_lights_punctual",
-    "KHR_materials_anisotropy",
-    "KHR_materials_clearcoat",
-    "KHR_materials_emissive_strength",
-    "KHR_materials_ior",
-    "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_sheen",
-    "KHR_materials_specular",
-    "KHR_materials_transmission",
-    "KHR_materials_unlit",
-    "KHR_materials_volume",
-    "KHR_mesh_quantization",
-    "KHR_meshopt_compression",
+    "EXT_mesh_gpu_instancing",    "EXT_meshopt_compression",
+    "EXT_texture_webp",           "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",        "KHR_materials_anisotropy",
+    "KHR_materials_clearcoat",    "KHR_materials_emissive_strength",
+    "KHR_materials_ior",          "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_sheen",        "KHR_materials_specular",
+    "KHR_materials_transmission", "KHR_materials_unlit",
+    "KHR_materials_volume",       "KHR_mesh_quantization",
+    "KHR_meshopt_compression",    "KHR_node_visibility",
     "KHR_texture_transform",
 });
 
@@ -50,7 +42,8 @@ constexpr auto kFallbacks = std::to_array<Fallback>({
     {"_physics", "the scene is shown at rest"},
     {"_audio", "its sounds are left out"},
     {"_xmp", "its metadata is left out"},
-    {"_node_visibility", "hidden nodes are shown"},
+    {"_node_hoverability", "the scene is shown at rest"},
+    {"_node_selectability", "the scene is shown at rest"},
 });
 
 void collect_used(JsonValue object, std::set<std::string_view>& names) {

@@ -5,6 +5,8 @@
 
 namespace ludus::gltf {
 
+using animation::chain;
+
 struct Hierarchy {
     /// Where a node of the document is kept.
     struct Rows {
@@ -39,9 +41,6 @@ struct StatedTransform {
 };
 
 [[nodiscard]] StatedTransform stated_transform(JsonValue node);
-
-/// `outer` after `inner`.
-[[nodiscard]] inline Affine chain(const Affine& outer, const Affine& inner) { return outer * DMat4(inner); }
 
 [[nodiscard]] bool is_finite(const Affine& transform);
 

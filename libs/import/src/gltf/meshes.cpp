@@ -23,14 +23,14 @@ std::string geometry_key(JsonValue primitive, const PosedMesh& posed, const Surf
     return key;
 }
 
-/// About how many indices and vertices reading it will touch. Draco's decoder checks its own counts.
+/// About how many indices and vertices reading it will touch.
 std::uint64_t cost_of(Primitive& primitive) {
     const std::uint64_t all = primitive.position.accessor.count;
     const std::uint64_t corners = primitive.indices ? primitive.indices->count : all;
     std::uint64_t passes = 1 + primitive.influences.size();
     primitive.for_each_attribute([&](const Attribute& attribute) { passes += attribute.morphs.size(); });
     const std::uint64_t targets = sizeof(ir::Mesh) * primitive.target_count;
-    if (primitive.draco) return targets + primitive.draco->size() + ((passes - 1) * all);
+    if (primitive.draco) return targets + primitive.draco->size() + corners + (passes * all);
     return targets + corners + (passes * (primitive.shares_vertices ? std::min(all, corners) : all));
 }
 

@@ -80,8 +80,10 @@ Primitive parse_primitive(JsonValue description, const Surface& surface, std::sp
     primitive.target_count = static_cast<Index>(list(description, "targets").size());
     if (const OptionalJson draco = extension(description, "KHR_draco_mesh_compression")) {
         primitive.draco = buffers.view(document.buffer_views.index(draco->at("bufferView")));
-    } else if (document.accessors.index(description, "indices") != kNone) {
-        primitive.indices = buffers.accessor(description.at("indices"), 1, 1);
+    }
+    if (document.accessors.index(description, "indices") != kNone) {
+        const JsonValue indices = description.at("indices");
+        primitive.indices = primitive.draco ? buffers.layout(indices, 1, 1) : buffers.accessor(indices, 1, 1);
     }
     AttributeParser attributes(description, weights, document, buffers);
     primitive.position = attributes.required("POSITION", 3, 4);

@@ -63,7 +63,7 @@ public:
         const auto unused = static_cast<std::uint64_t>(std::ranges::count(used_, false));
         if (unused == 0) return;
         document.warn(code::kStatementIgnored,
-                      fmt::format("{} that no node of the scene holds are left out", table_.name()), unused);
+                      fmt::format("{} that no node of the scene shows are left out", table_.name()), unused);
     }
 
 private:
@@ -77,7 +77,13 @@ public:
         : document_(document), buffers_(buffers), meshes_(meshes), scene_(document.job.scene) {}
 
     void place(JsonValue node, const Affine& to_world, Index in_scene) {
-        if (member(node, "mesh")) document_.or_lose_geometry([&] { place_mesh(node, to_world, in_scene); });
+        const OptionalJson extensions = member(node, "extensions");
+        const OptionalJson holder = member(extensions, "KHR_lights_punctual");
+        const bool is_visible = note_visibility(member(extensions, "KHR_node_visibility"), in_scene);
+        if (!is_visible && (holder || member(node, "mesh")))
+            document_.warn(code::kStatementIgnored, "the mesh and the light of a hidden node are left out");
+        if (is_visible && member(node, "mesh"))
+            document_.or_lose_geometry([&] { place_mesh(node, to_world, in_scene); });
         if (member(node, "camera")) {
             document_.or_warn(code::kCameraApproximated, "the camera is left out", [&] {
                 const Index camera = cameras_used_.take(node, "camera");
@@ -86,7 +92,7 @@ public:
                     in_scene;
             });
         }
-        if (const OptionalJson holder = extension(node, "KHR_lights_punctual")) {
+        if (is_visible && holder) {
             document_.or_warn(code::kLightApproximated, "the light is left out", [&] {
                 const Index light = lights_used_.take(holder, "light");
                 if (light == kNone) return;
@@ -110,6 +116,18 @@ public:
     [[nodiscard]] std::vector<PlainPlacement> take_plain() { return std::move(plain_); }
 
 private:
+    /// A node hides all below it, and comes before them.
+    bool note_visibility(const OptionalJson& visibility, Index in_scene) {
+        const Index parent = scene_.nodes[in_scene].parent;
+        visible_[in_scene] = parent == kNone || visible_[parent];
+        if (visibility) {
+            document_.or_warn(code::kStatementIgnored, "the node is not hidden", [&] {
+                if (!boolean_or(visibility, "visible", true)) visible_[in_scene] = false;
+            });
+        }
+        return visible_[in_scene];
+    }
+
     PosedMesh posed(Index mesh, const OptionalJson& node) {
         PosedMesh result{.mesh = mesh};
         const OptionalJson weighted = member(node, "weights") ? node : document_.meshes[mesh];
@@ -158,6 +176,7 @@ private:
     Meshes& meshes_;
     ir::Scene& scene_;
     std::vector<PlainPlacement> plain_;
+    std::vector<bool> visible_ = std::vector<bool>(scene_.nodes.size());
     Usage meshes_used_{document_.meshes};
     Usage cameras_used_{document_.cameras};
     Usage lights_used_{document_.lights};

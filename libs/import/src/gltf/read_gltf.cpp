@@ -34,8 +34,8 @@ std::vector<std::pair<std::string, JsonValue>> homeless_extras(const Document& d
     };
     collect(document.root, [] { return "document"; });
     collect(document.root.at("asset"), [] { return "asset"; });
-    for (const Table* table :
-         {&document.meshes, &document.cameras, &document.lights, &document.images, &document.textures}) {
+    for (const Table* table : {&document.meshes, &document.cameras, &document.lights, &document.images,
+                               &document.textures, &document.samplers, &document.skins}) {
         for (Index i = 0; i < table->size(); ++i) collect((*table)[i], [&] { return table->label(i); });
     }
     for (Index mesh = 0; mesh < document.meshes.size(); ++mesh) {

@@ -18,6 +18,7 @@ Wrap wrap_of(JsonValue sampler, std::string_view axis) {
     return mode == kMirroredRepeat ? Wrap::Mirror : Wrap::Repeat;
 }
 
+/// Turns as Khronos's TextureTransformTest and viewers do; the sample code of the extension turns the other way.
 UvTransform uv_transform_of(JsonValue transform) {
     const Vec2 scale = vector_or(transform, "scale", Vec2(1));
     const float angle = real_or(transform, "rotation", 0);

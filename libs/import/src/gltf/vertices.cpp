@@ -89,6 +89,19 @@ void skin(const Primitive& primitive, const VertexReader& vertices, ir::Mesh& me
     if (stray) log.warn(code::kAttributeIgnored, primitive.origin, "weights of joints that the skin lacks are ignored");
 }
 
+/// glTF has colours clamped after their morphs, and has none beyond the range before them.
+void clamp_colors(std::span<Vec4> colors, const Primitive& primitive, Diagnostics& log) {
+    constexpr float kRounding = 1e-4F;
+    std::uint64_t beyond = 0;
+    for (Vec4& color : colors) {
+        const Vec4 clamped = clamp(color, 0.0F, 1.0F);
+        beyond += dot(color - clamped, color - clamped) > kRounding * kRounding ? 1 : 0;
+        color = clamped;
+    }
+    if (beyond > 0 && primitive.color->morphs.empty())
+        log.warn(code::kGeometryRepaired, primitive.origin, "a vertex colour outside 0 to 1 is clamped", beyond);
+}
+
 }  // namespace
 
 std::unique_ptr<ir::Deformation> read_vertices(const Primitive& primitive, Selection chosen, ir::Mesh& mesh,
@@ -105,6 +118,7 @@ std::unique_ptr<ir::Deformation> read_vertices(const Primitive& primitive, Selec
     vertices.read_morphed(primitive.uv0, &ir::Mesh::uv0, mesh, deformation.get());
     vertices.read_morphed(primitive.uv1, &ir::Mesh::uv1, mesh, deformation.get());
     vertices.read_morphed(primitive.color, &ir::Mesh::colors, mesh, deformation.get());
+    clamp_colors(mesh.colors, primitive, log);
     const auto is_weighted = [](const Attribute::Morph& morph) { return morph.weight != 0; };
     if (primitive.normal && std::ranges::any_of(primitive.normal->morphs, is_weighted)) {
         for (Vec3& normal : mesh.normals) normal = unit_or_zero(normal);
