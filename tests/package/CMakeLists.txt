@@ -16,6 +16,10 @@ add_test(NAME ludus_package_engine
         -DWORK=${CMAKE_CURRENT_BINARY_DIR}/engine -DCOMPILER=${CMAKE_CXX_COMPILER} -DPREFIX=${TBB_DIR}/../../..
         "-DFLAGS=${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${type}}" -P ${CMAKE_CURRENT_SOURCE_DIR}/engine.cmake)
 
+add_test(NAME ludus_help
+    COMMAND ${CMAKE_COMMAND} -DBIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} "-DPROGRAMS=${programs}"
+        -DVERSION=${PROJECT_VERSION} -P ${CMAKE_CURRENT_SOURCE_DIR}/help.cmake)
+
 foreach(example gem-hunt import-scene load-bundle)
     add_subdirectory(${PROJECT_SOURCE_DIR}/examples/${example} ${example})
     set_target_properties(${example} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
