@@ -151,6 +151,7 @@ TEST_CASE("luscene: a fault is refused by its path") {
             {R"("version": 1)", R"("version": 1, "lights": [])", "lights: is an unknown member"},
             {R"("version": 1)", R"("version": 1, "version": 1)", "version: is repeated"},
             {R"("name": "Test", )", "", R"(must have the member "name")"},
+            {"{", "// A note\n{", ":1: error: not valid JSON at column 1: JSON has no comments"},
             {R"("Test")", R"("")", "name: must not be empty"},
             {"[0, 0, -1]", "[0, 0, 3]", "camera.target: must be distinct from eye"},
             {"[0, 2, 0]", "[0, 0, 5]", "camera.up: must not be zero or parallel"},

@@ -93,6 +93,41 @@ TEST_CASE("an entry may be a folder, an archive, a gzip file, UTF-16 or a link")
     CHECK(test::import_path(zip(scratch / "b.zip", {{"a.obj", scene}, {"b.glb", ""}})).says("'a.obj', 'b.glb'"));
     CHECK(test::import_path(scratch.write("cut.zip", scratch.read("a.zip").substr(0, 50))).says("truncated"));
     CHECK(test::import_path(scratch.write("cut.gz", gzip(scene).substr(0, 30))).says("truncated"));
+    CHECK(test::import_path(scratch.write("two.gz", gzip(scene) + gzip(scene).substr(1))).says("damaged"));
+    CHECK(!test::import_path(scratch.write("padded.gz", gzip(scene) + std::string(9, '\0'))).refusal);
+}
+
+TEST_CASE("a pbrt scene is the entry among the files that it includes") {
+    const Scratch scratch;
+    const test::Imported imported =
+        test::import_path(zip(scratch / "a.zip", {{"p/scene.pbrt", R"(Include "./parts.pbrt")"},
+                                                  {"p/parts.pbrt", R"(Import "a.pbrt" Include "b.pbrt")"},
+                                                  {"p/a.pbrt", R"(Shape "disk")"},
+                                                  {"p/b.pbrt", R"(Shape "sphere")"}}));
+    INFO(imported.messages());
+    CHECK(imported.scene.placements.size() == 2);
+    const fs::path circle =
+        zip(scratch / "b.zip", {{"a.pbrt", R"(Include "b.pbrt")"}, {"b.pbrt", R"(Include "a.pbrt")"}});
+    CHECK(test::import_path(circle).says("includes itself"));
+}
+
+TEST_CASE("an archive's member is read from any offset, and checked") {
+    const Scratch scratch;
+    std::string content;
+    for (int i = 0; i < 999; ++i) content += "v " + std::to_string(i) + " 0 0\n";
+    const fs::path archive = zip(scratch / "a.zip", {{"a.obj", content}});
+    const SourcePtr member = unwrap(Resolver::open(archive, {})).entry();
+    CHECK(as_text(member->read_all()) == content);
+    for (const std::size_t offset : {0U, 100U, 0U}) {
+        Bytes part(50);
+        member->read(offset, part);
+        CHECK(as_text(part) == content.substr(offset, part.size()));
+    }
+
+    // The checksum in the archive's directory.
+    std::string damaged = scratch.read("a.zip");
+    ++damaged.at(damaged.rfind("PK\1\2") + 16);
+    CHECK(test::import_path(scratch.write("b.zip", damaged)).says("cannot be unpacked"));
 }
 
 TEST_CASE("inputs have their digests, and a change is noticed") {
@@ -114,6 +149,8 @@ TEST_CASE("formats are told by content") {
         {"a.pbrt", "# a\rv 0 0 0", "obj"},
         {"a.obj", "\xEF\xBB\xBFLookAt 0", "pbrt"},
         {"a.json", R"({"format": "ludus.scene"})", "luscene"},
+        {"a.json", R"({"format": "ludus.scene", "name": "asset"})", "luscene"},
+        {"a.luscene.json", R"({"asset": {"generator": "ludus.scene"}})", "gltf"},
         {"a.obj", "#" + std::string(5000, '-'), "obj"},
         {"a.obj", "Exported by hand\nv 0 0 0", "obj"},
         {"a.glb", "version https://git-lfs.github.com/spec/v1", "git lfs pull"},

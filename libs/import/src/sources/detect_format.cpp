@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "ludus/import/import.h"
+#include "sources/entry.h"
 #include "sources/paths.h"
 #include "sources/range.h"
 #include "text/text_source.h"
@@ -96,17 +97,22 @@ void refuse_foreign(std::string_view head, const Source& entry) {
     }
 }
 
+bool is_named_luscene(const Source& entry) {
+    return has_extension(entry.name(), {".luscene.json", ".luscene.json.gz"});
+}
+
 // JSON's members come in any order, so the telling one may lie beyond the first bytes.
 SceneFormat json_format(std::string_view head, const Source& entry) {
-    if (head.contains("\"asset\"")) return SceneFormat::Gltf;
-    const bool is_ours =
-        head.contains("\"ludus.scene\"") || has_extension(entry.name(), {".luscene.json", ".luscene.json.gz"});
+    // Ours begins with its format, and may have an object that is named like glTF's member.
+    const std::size_t ours = head.find(R"("ludus.scene")");
+    const std::size_t gltf = head.find(R"("asset")");
+    const bool is_ours = ours == gltf ? is_named_luscene(entry) : ours < gltf;
     return is_ours ? SceneFormat::Luscene : SceneFormat::Gltf;
 }
 
 std::optional<SceneFormat> format_by_keyword(std::string_view text) {
     const std::string_view word = take_word(text);
-    if (word == "ply") return SceneFormat::Ply;
+    if (lower_case(word) == "ply") return SceneFormat::Ply;
     if (std::ranges::contains(kObjKeywords, word)) return SceneFormat::Obj;
     const auto starts_word = [&](std::string_view directive) { return word.starts_with(directive); };
     if (std::ranges::any_of(kPbrtDirectives, starts_word)) return SceneFormat::Pbrt;
@@ -114,7 +120,7 @@ std::optional<SceneFormat> format_by_keyword(std::string_view text) {
 }
 
 std::optional<SceneFormat> format_by_extension(const std::string& name) {
-    if (has_extension(name, {".pbrt", ".pbrt.gz"})) return SceneFormat::Pbrt;
+    if (is_pbrt_file(name)) return SceneFormat::Pbrt;
     if (has_extension(name, {".obj", ".obj.gz"})) return SceneFormat::Obj;
     if (has_extension(name, {".gltf", ".glb"})) return SceneFormat::Gltf;
     return std::nullopt;
@@ -132,6 +138,7 @@ SceneFormat detect(const Source& entry) {
     if (text.starts_with('{')) return json_format(text, entry);
     refuse_foreign(text, entry);
     if (const auto format = format_by_keyword(text)) return *format;
+    if (is_named_luscene(entry)) return SceneFormat::Luscene;  // Its reader says what keeps it from being JSON.
 
     // The first bytes may be all comments, or end within the first word, or begin with a line that is no statement.
     const auto named = format_by_extension(entry.name());

@@ -2,10 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <set>
 
 #include "ludus/core/file.h"
 #include "ludus/core/result.h"
+#include "pbrt/references.h"
 #include "sources/paths.h"
+#include "sources/reference.h"
 #include "sources/tree_index.h"
 
 namespace ludus {
@@ -27,6 +31,26 @@ bool is_zip(const fs::path& path) {
     return as_text(magic) == "PK\3\4" || as_text(magic) == "PK\5\6";
 }
 
+// A pbrt scene often lies beside the files that it includes. It is usually the smallest of them, so reading in order
+// of size seldom reaches the geometry.
+void drop_included(const FileTree& tree, std::vector<std::string>& candidates) {
+    std::multimap<std::uint64_t, SourcePtr> by_size;
+    for (const std::string& path : candidates) {
+        if (const SourcePtr file = is_pbrt_file(path) ? tree.open(path, path) : nullptr)
+            by_size.emplace(file->size(), file);
+    }
+    std::set<std::string> left(candidates.begin(), candidates.end());
+    for (const auto& [size, file] : by_size) {
+        if (left.size() == 1) break;
+        for (const std::string& include : pbrt::find_references(file).includes) {
+            const auto path = normal_path(child_of(parent_of(file->name()), parse_reference(include).path));
+            // One is always left, even of files that include each other, so that its import tells of the fault.
+            if (path && *path != file->name() && left.size() > 1) left.erase(*path);
+        }
+    }
+    candidates.assign(left.begin(), left.end());
+}
+
 // Beside a scene file, a PLY file is one of its meshes.
 std::string topmost_scene_file(const std::shared_ptr<const FileTree>& tree, const fs::path& entry) {
     TreeIndex index(tree);
@@ -36,9 +60,11 @@ std::string topmost_scene_file(const std::shared_ptr<const FileTree>& tree, cons
         fail(code::kUnsupportedFormat, {entry.string()},
              "holds no scene file (.pbrt, .gltf, .glb, .obj, .ply or .luscene.json)");
     }
+    if (candidates.size() > 1) drop_included(*tree, candidates);
     if (candidates.size() > 1) {
+        const std::string remedy = is_directory(entry) ? "give" : "unpack it, and give";
         fail(code::kInvalidArgument, {entry.string()},
-             "holds several scene files; give one of them as the entry: " + quoted_list(candidates));
+             "holds several scene files; " + remedy + " one of them as the entry: " + quoted_list(candidates));
     }
     return candidates.front();
 }
@@ -57,8 +83,10 @@ EntryPoint within_root(const fs::path& file, const fs::path& root) {
 }  // namespace
 
 bool is_scene_file(const std::string& path) {
-    return has_extension(path, {".pbrt", ".pbrt.gz", ".gltf", ".glb", ".obj", ".obj.gz", ".luscene.json"});
+    return is_pbrt_file(path) || has_extension(path, {".gltf", ".glb", ".obj", ".obj.gz", ".luscene.json"});
 }
+
+bool is_pbrt_file(const std::string& path) { return has_extension(path, {".pbrt", ".pbrt.gz"}); }
 
 bool is_ply_file(const std::string& path) { return has_extension(path, {".ply", ".ply.gz"}); }
 

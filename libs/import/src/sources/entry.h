@@ -16,6 +16,7 @@ struct EntryPoint {
 
 /// By their extensions.
 [[nodiscard]] bool is_scene_file(const std::string& path);
+[[nodiscard]] bool is_pbrt_file(const std::string& path);
 [[nodiscard]] bool is_ply_file(const std::string& path);
 
 }  // namespace ludus

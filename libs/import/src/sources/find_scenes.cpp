@@ -19,8 +19,6 @@ namespace fs = std::filesystem;
 // What gzip and zip usually make of scene text.
 constexpr std::uint64_t kUsualInflation = 4;
 
-bool is_pbrt_file(const fs::path& path) { return has_extension(path.native(), {".pbrt", ".pbrt.gz"}); }
-
 // A damaged archive may have held one.
 bool may_hold_scene(const fs::path& archive) {
     const auto start = guarded([&] { return find_entry_point(archive, {}); });

@@ -7,6 +7,7 @@
 
 #include "ludus/core/result.h"
 #include "sources/range.h"
+#include "text/words.h"
 
 namespace ludus {
 namespace {
@@ -20,11 +21,19 @@ std::size_t declared_size(ByteSpan compressed) {
     return size;
 }
 
-Bytes inflate_members(ByteSpan compressed, const std::string& name) {
-    const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
+auto make_inflater() {
+    std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
         libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
     if (!inflater) throw std::bad_alloc();
+    return inflater;
+}
 
+[[noreturn]] void refuse_damage(const std::string& name) {
+    fail(code::kMalformedInput, {name}, "the gzip data is truncated or damaged");
+}
+
+Bytes inflate_members(ByteSpan compressed, const std::string& name) {
+    const auto inflater = make_inflater();
     const std::size_t limit = max_inflated_size(compressed.size());
     Bytes bytes(std::clamp(declared_size(compressed), compressed.size(), kMaxInflationRatio * compressed.size()));
     std::size_t filled = 0;
@@ -43,14 +52,22 @@ Bytes inflate_members(ByteSpan compressed, const std::string& name) {
             bytes.resize(filled);
             bytes.resize(larger);
         } else {
-            fail(code::kMalformedInput, {name}, "the gzip data is truncated or damaged");
+            refuse_damage(name);
         }
     }
+    // Padding may follow the last member. Anything else was a member too.
+    if (!trimmed(as_text(compressed)).empty()) refuse_damage(name);
     bytes.resize(filled);
     return bytes;
 }
 
 }  // namespace
+
+bool inflate_exactly(ByteSpan compressed, std::span<std::byte> out, std::uint32_t crc32) {
+    const libdeflate_result result = libdeflate_deflate_decompress(make_inflater().get(), compressed.data(),
+                                                                   compressed.size(), out.data(), out.size(), nullptr);
+    return result == LIBDEFLATE_SUCCESS && libdeflate_crc32(0, out.data(), out.size()) == crc32;
+}
 
 void refuse_inflation(const std::string& name) {
     fail(code::kLimitExceeded, {name},

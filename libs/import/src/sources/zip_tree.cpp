@@ -1,6 +1,7 @@
 // A .zip as a tree. Nothing is unpacked to disk, so a member's name or kind cannot lead anywhere.
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <set>
 
@@ -39,16 +40,14 @@ public:
 
     /// Fills `out` with the start of a member.
     void unpack(const zip_stat_t& member, const std::string& name, std::span<std::byte> out) const {
-        const std::scoped_lock lock(mutex_);
-        const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(libzip().fopen_index(zip_.get(), member.index, 0),
-                                                                      libzip().fclose);
-        if (!file) fail_to_unpack(name, libzip().strerror(zip_.get()));
-        const zip_int64_t count = libzip().fread(file.get(), out.data(), out.size());
-        // libzip verifies the checksum once it is asked to read past the end.
-        char beyond = 0;
-        const zip_int64_t excess = out.size() == member.size ? libzip().fread(file.get(), &beyond, 1) : 0;
-        if (count < 0 || excess < 0) fail_to_unpack(name, libzip().file_strerror(file.get()));
-        if (count != std::ssize(out) || excess != 0) fail_to_unpack(name, "its size is not the declared one");
+        if (out.size() < member.size || member.comp_method != ZIP_CM_DEFLATE) {
+            read(member, 0, name, out);
+            return;
+        }
+        // libdeflate is faster than libzip's zlib and needs no lock, but unpacks only all or nothing.
+        Bytes compressed(std::min<std::uint64_t>(member.comp_size, size()));
+        read(member, ZIP_FL_COMPRESSED, name, compressed);
+        if (!inflate_exactly(compressed, out, member.crc)) fail_to_unpack(name, "its data is damaged");
     }
 
     void check_unchanged() const {
@@ -61,6 +60,19 @@ public:
     [[nodiscard]] DiskPlace place() const { return {path_, stamp_}; }
 
 private:
+    void read(const zip_stat_t& member, zip_flags_t flags, const std::string& name, std::span<std::byte> out) const {
+        const std::scoped_lock lock(mutex_);
+        const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(
+            libzip().fopen_index(zip_.get(), member.index, flags), libzip().fclose);
+        if (!file) fail_to_unpack(name, libzip().strerror(zip_.get()));
+        const zip_int64_t count = libzip().fread(file.get(), out.data(), out.size());
+        // libzip verifies the checksum once it is asked to read past the end.
+        char beyond = 0;
+        const zip_int64_t excess = out.size() == member.size ? libzip().fread(file.get(), &beyond, 1) : 0;
+        if (count < 0 || excess < 0) fail_to_unpack(name, libzip().file_strerror(file.get()));
+        if (count != std::ssize(out) || excess != 0) fail_to_unpack(name, "its size is not the declared one");
+    }
+
     [[noreturn]] void fail_to_unpack(const std::string& name, const std::string& cause) const {
         check_unchanged();
         fail(code::kMalformedInput, {name}, "cannot be unpacked from the archive: " + cause);
@@ -84,7 +96,7 @@ private:
     void fetch(std::uint64_t offset, std::span<std::byte> out) const override {
         if (out.empty()) {
             archive_->check_unchanged();
-        } else if (offset == 0) {
+        } else if (offset == 0 && !is_kept_) {
             archive_->unpack(member_, name(), out);
         } else {
             std::ranges::copy(whole().subspan(offset, out.size()), out.begin());
@@ -93,10 +105,11 @@ private:
 
     ByteSpan whole() const {
         const std::scoped_lock lock(whole_mutex_);
-        if (whole_.empty()) {
+        if (!is_kept_) {
             Bytes bytes(size());
             archive_->unpack(member_, name(), bytes);
             whole_ = std::move(bytes);
+            is_kept_ = true;
         }
         return whole_;
     }
@@ -105,6 +118,7 @@ private:
     zip_stat_t member_;
     mutable std::mutex whole_mutex_;
     mutable Bytes whole_;
+    mutable std::atomic<bool> is_kept_ = false;
 };
 
 class ZipTree final : public FileTree {

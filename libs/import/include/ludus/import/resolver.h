@@ -47,7 +47,7 @@ public:
 
     /// What has been asked so far, and what was found.
     [[nodiscard]] Survey survey();
-    /// Asks again what an earlier import asked, the licence included. It reads no file's content.
+    /// Asks again what an earlier import asked, the licence included. It computes no file's digest.
     [[nodiscard]] static Result<Survey> survey_again(const std::filesystem::path& entry,
                                                      const std::filesystem::path& root,
                                                      std::span<const Lookup> lookups);
