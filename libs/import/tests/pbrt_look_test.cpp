@@ -55,6 +55,8 @@ TEST_CASE("pbrt: materials keep their model and colour") {
              {R"(Attribute "material" "rgb reflectance" [1 0 0] Material "coateddiffuse")", CoatedDiffuse, {1, 0, 0}},
              {R"(Material "diffusetransmission" "float scale" 2)", DiffuseTransmission, Vec3(0.5)},
              {R"(NamedMaterial "a" MakeNamedMaterial "a" "string type" "thindielectric")", ThinDielectric, Vec3(1)},
+             {R"(Material "diffuse" "rgb reflectance" [1 0 0] "rgb reflectance" [0 1 0])", Diffuse, {0, 1, 0}},
+             {R"(TransformBegin Material "mirror" TransformEnd)", Diffuse, Vec3(0.5)},
              {R"(Material "interface")", Interface, Vec3(0.5)},
              {R"(Material "subsurface" "rgb reflectance" [0 1 0])", Unresolved, {0, 1, 0}},
              {R"(Material "matte" "color Kd" [0.1 0.2 0.3])", Diffuse, {0.1, 0.2, 0.3}},
@@ -87,6 +89,31 @@ TEST_CASE("pbrt: roughness, coats and indices") {
     CHECK(near({coated.coat.thickness, coated.coat.asymmetry, 0}, {0.2, 0.3, 0}));
     CHECK(near(coated.conductor.eta.factor, DVec3(0.5), 0.01));
     CHECK(near(coated.conductor.k.factor, DVec3(3), 0.03));
+}
+
+TEST_CASE("pbrt: a metal is the same after any others") {
+    const std::vector<std::string> metals{
+        R"(Material "conductor" "float eta" 0.5)",
+        R"(Material "conductor" "float k" 0.5)",
+        R"(Material "conductor" "float eta" 0.5 "float roughness" 0.1)",
+        R"(Material "coatedconductor" "float interface.eta" 1.2)",
+        R"(Material "coatedconductor" "float interface.eta" 1.8)",
+    };
+    std::string all;
+    for (const std::string& metal : metals) all += metal + kPbrtTriangle;
+    const Fixture file = pbrt_world(all);
+    REQUIRE(file.is_clean());
+    for (std::size_t i = 0; i < metals.size(); ++i) {
+        CHECK(material_of(file.scene, i).conductor == material_after(metals[i]).conductor);
+    }
+}
+
+TEST_CASE("pbrt: dots that are mapped alike share their image") {
+    std::string text;
+    for (const std::string_view parameter : {R"("float inside" 0.2)", R"("float inside" 0.4)", R"("float uscale" 2)"}) {
+        text += fmt::format(R"(Texture "t" "float" "dots" {}{}"texture alpha" "t" )", parameter, kPbrtTriangle);
+    }
+    CHECK(pbrt_world(text).scene.images.size() == 2);
 }
 
 TEST_CASE("pbrt: a mix follows its materials") {
@@ -175,6 +202,8 @@ TEST_CASE("pbrt: what is approximated is reported") {
              {R"(Material "diffuse" "rgb reflectence" [1 1 1])", code::kStatementIgnored},
              {R"(Material "hair")", code::kMaterialDefaulted},
              {R"(NamedMaterial "gone")", code::kMaterialDefaulted},
+             {R"(Material "dielectric" "rgb eta" [1.4 1.5 1.6])", code::kSpectrumApproximated},
+             {R"(Scale 1 2 1 LightSource "spot")", code::kLightApproximated},
              {R"(LightSource "goniometric")", code::kLightApproximated},
              {R"(MakeNamedMedium "m" "string type" "cloud" MediumInterface "m" "")", code::kMediumApproximated},
              {R"(Camera "spherical")", code::kCameraApproximated},
@@ -210,10 +239,12 @@ TEST_CASE("pbrt: lights are in pbrt's photometric units") {
 }
 
 TEST_CASE("pbrt: a sky's north is pbrt's +Z") {
-    const Fixture file = pbrt_world(R"(Rotate 90 1 0 0 Scale 3 3 3 LightSource "infinite" "string filename" "a.png"
-        "float scale" 3 "float illuminance" 10)",
+    const Fixture file = pbrt_world(R"(ColorSpace "aces2065-1" Rotate 90 1 0 0 Scale 3 3 3
+        LightSource "infinite" "string filename" "a.png" "float scale" 3 "float illuminance" 10)",
                                     {{"a.png", png_header(2)}});
     const Light& sky = file.scene.lights.at(0);
+    CHECK(file.is_clean());
+    CHECK(sky.intensity == Vec3(3));
     CHECK(sky.mapping == SkyMapping::EqualArea);
     CHECK(sky.sky_to_world == Mat3(1, 0, 0, 0, -1, 0, 0, 0, 1));
     CHECK(near(file.scene.illuminance_requests.at(0).lux, 60));

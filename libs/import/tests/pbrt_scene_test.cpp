@@ -1,8 +1,8 @@
 // pbrt's syntax, graphics state, shapes and camera.
 
 #include <fmt/format.h>
-#include <libdeflate.h>
 
+#include "archives.h"
 #include "pbrt_fixture.h"
 
 namespace ludus::test {
@@ -20,28 +20,21 @@ DVec3 front_of(const ir::Scene& scene, std::size_t placement = 0) {
     return normal_matrix(scene.placements[placement].to_world) * front / 2.0;
 }
 
-std::string gzip(const std::string& text) {
-    libdeflate_compressor* const compressor = libdeflate_alloc_compressor(1);
-    std::string packed(libdeflate_gzip_compress_bound(compressor, text.size()), '\0');
-    packed.resize(libdeflate_gzip_compress(compressor, text.data(), text.size(), packed.data(), packed.size()));
-    libdeflate_free_compressor(compressor);
-    return packed;
-}
-
 const std::string kPly =
     "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
     "element face 1\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n2 0 0\n0 2 0\n3 0 1 2\n";
 
 TEST_CASE("pbrt: every spelling of a triangle gives the same one") {
-    for (const std::string& text : std::vector<std::string>{
-             R"(Shape"trianglemesh""point3 P"[0 0 0 2 0 0 0 2 0]"integer indices"[0 1 2])",
-             "Shape \"trianglemesh\" \"  point\tP \" [0 0 0 # ] \"\n +2. .0 -0#\r0e0 20E-1 1e-60]",
-             R"(Shape "trianglemesh" "point3 P" 0 0 0 2 0 0 0 2 0 "integer indices" [0.0 1.0 +2])",
-             std::string(
-                 "\xEF\xBB\xBFOption \"bool wavefront\" true\r\nShape \"trianglemesh\" \"point3 P\" [0 0 0 2 0 0 0 2 "
-                 "0]\x1A"),
-             R"(Attribute "shape" "point3 P" [0 0 0 2 0 0 0 2 0] "float radius" 2 Shape "trianglemesh" WorldEnd)",
-         }) {
+    for (
+        const std::string& text : std::vector<std::string>{
+            R"(Shape"trianglemesh""point3 P"[0 0 0 2 0 0 0 2 0]"integer indices"[0 1 2])",
+            "Shape \"trianglemesh\" \"  point\tP \" [0 0 0 # ] \"\n +2. .0 -0#\r0e0 20E-1 1e-60]",
+            R"(Shape "trianglemesh" "point3 P" 0 0 0 2 0 0 0 2 0 "integer indices" [0.0 1.0 +2])",
+            std::string(
+                "\xEF\xBB\xBFOption \"bool wavefront\" true\r\nShape \"trianglemesh\" \"point3 P\" [0 0 0 2 0 0 0 2 "
+                "0]\x1A"),
+            R"(Attribute "shape" "point3 P" [0 0 0 9 0 0 0 9 0] "point3 P" [0 0 0 2 0 0 0 2 0] "float radius" 2 Shape "trianglemesh" WorldEnd)",
+        }) {
         const Fixture file = pbrt_world(text);
         INFO(text << '\n' << file.messages());
         REQUIRE(file.is_clean());
@@ -142,6 +135,33 @@ TEST_CASE("pbrt: transforms and the blocks that scope them") {
         CHECK(near(origin_of(file.scene), origin));
         CHECK(file.log.count(code::kAnimationIgnored) == (text.contains("EndTime") ? 1 : 0));
     }
+}
+
+TEST_CASE("pbrt: a file beside the one that names it comes before a guess") {
+    const Fixture file = pbrt_world(R"(Include "parts/sky.pbrt")",
+                                    {{"parts/sky.pbrt", R"(LightSource "infinite" "string filename" "maps/a.png")"},
+                                     {"parts/maps/a.png", "right"},
+                                     {"a.png", "wrong"}});
+    REQUIRE(file.is_clean());
+    CHECK(file.scene.images.at(0).name == "parts/maps/a.png");
+}
+
+TEST_CASE("pbrt: a joined curve is refused at its own line") {
+    CHECK(pbrt_world(R"(Shape "curve" "point3 P" [0 0 0  1 0 0  2 1 0  3 0 0]
+        Shape "curve" "point3 P" [0 0 0  1 0 0])")
+              .says("scene.pbrt:3: error: the curve needs more"));
+}
+
+TEST_CASE("pbrt: settings and media that are left out are named") {
+    const Fixture file("a.pbrt", R"(Film "rgb" "integer xresolutoin" 9 "string filename" "a.exr" "float iso" 50
+        Sampler "independent" "integer seed" 1 Integrator "ambientocclusion" "float maxdistance" 2
+        MakeNamedMedium "fog" "string type" "homogeneous")");
+    CHECK(file.scene.info.samples_per_pixel == 4);
+    CHECK(file.says(R"(warning: "xresolutoin" of Film "rgb" is left out)"));
+    CHECK(file.says(R"(info: "seed" of Sampler "independent" is a setting)"));
+    CHECK(file.says(R"(info: Integrator "ambientocclusion" is a setting)"));
+    CHECK(file.says("a.pbrt:3: info: a medium is never used"));
+    CHECK(file.log.count(code::kStatementIgnored) == 5);
 }
 
 TEST_CASE("pbrt: a triangle's front is pbrt's") {

@@ -134,7 +134,7 @@ TEST_CASE("PLY: text as people save it") {
           replaced(clean, "\n", " \t\n\n"), clean.substr(0, clean.size() - 1), clean + '\x1A',
           replaced(clean, "1 1 0", "+1.0e0 1,0 -0."), replaced(clean, "4 0 1 2 3", "4.0 0 1.0 2 3"),
           replaced(clean, "0\n1", "0 1"), replaced(clean, "4 0 1", "4\n0\n1"), replaced(clean, "float x", "FLOAT32 X"),
-          replaced(clean, "end_header", "Made by hand\nelement empty 0\nend_header")}) {
+          replaced(clean, "ply", "PLY"), replaced(clean, "end_header", "Made by hand\nelement empty 0\nend_header")}) {
         INFO(file);
         const Fixture fixture("a.ply", file);
         REQUIRE(fixture.is_clean());
@@ -227,6 +227,7 @@ TEST_CASE("PLY: what is left out or refused is named") {
         {square(face, "4000000000 0 1 2\n"), "a.ply:14: error: the PLY record is truncated", true},
         {square(element("face", 2000000000, kCorners), ""), "truncated", true},
         {replaced(square(face, "3 0 1 2"), "float z", "real z"), "a.ply:6: error: 'real' is not a PLY type", true},
+        {replaced(square(face, "3 0 1 2"), " list", "\u00A0list"), "a.ply:8: error: 'property", true},
         {replaced(square(face, "3 0 1 2"), "float z", "float w"), "x, y and z", true},
     };
     for (const auto& [file, text, is_refused] : files) {

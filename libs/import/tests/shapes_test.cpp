@@ -160,12 +160,12 @@ TEST_CASE("random stars are covered, and random tangles give their count of tria
 
 TEST_CASE("quadrics have their areas, and face their normals") {
     const std::vector<std::pair<ir::Mesh, double>> cases{
-        {shapes::tessellate(shapes::Sphere{2, -2, 2}), 16 * kPi},
-        {shapes::tessellate(shapes::Sphere{2, 5, 1, 90}), kPi},
-        {shapes::tessellate(shapes::Sphere{1, -0.25F, 0.5F}), 1.5 * kPi},
-        {shapes::tessellate(shapes::Disk{2, 0, 3}), 4 * kPi},
-        {shapes::tessellate(shapes::Disk{2, 1, 0, 180}), 1.5 * kPi},
-        {shapes::tessellate(shapes::Cylinder{2, 3, -1, 270}), 12 * kPi},
+        {shapes::tessellate(shapes::Sphere{}), 4 * kPi},
+        {shapes::tessellate(shapes::Sphere{0.5F, 1, 90}), kPi / 4},
+        {shapes::tessellate(shapes::Sphere{-0.25F, 0.5F}), 1.5 * kPi},
+        {shapes::tessellate(shapes::Disk{}), kPi},
+        {shapes::tessellate(shapes::Disk{0.5F, 180}), 0.375 * kPi},
+        {shapes::tessellate(shapes::Cylinder{270}), 1.5 * kPi},
     };
     for (const auto& [mesh, expected] : cases) {
         CHECK(area(mesh) == Approx(expected).epsilon(1.1e-3));
@@ -174,11 +174,11 @@ TEST_CASE("quadrics have their areas, and face their normals") {
     CHECK(open_edges(cases[0].first) == 0);
     CHECK(cases[0].first.shape.kind == ShapeKind::Sphere);
     CHECK(cases[1].first.shape.kind == ShapeKind::None);
-    CHECK(cases[3].first.shape.centre == Vec3(0, 0, 3));
+    CHECK(cases[3].first.shape.kind == ShapeKind::Disk);
     CHECK(cases[4].first.shape.kind == ShapeKind::None);
-    CHECK(refusal([] { return shapes::tessellate(shapes::Sphere{0}); }) == code::kMalformedInput);
-    CHECK(refusal([] { return shapes::tessellate(shapes::Disk{1, 1}); }) == code::kMalformedInput);
-    CHECK(refusal([] { return shapes::tessellate(shapes::Cylinder{1, 2, 2}); }) == code::kMalformedInput);
+    CHECK(refusal([] { return shapes::tessellate(shapes::Sphere{1, 1}); }) == code::kMalformedInput);
+    CHECK(refusal([] { return shapes::tessellate(shapes::Disk{1}); }) == code::kMalformedInput);
+    CHECK(refusal([] { return shapes::tessellate(shapes::Cylinder{0}); }) == code::kMalformedInput);
 }
 
 TEST_CASE("a sphere's vertices lie where their texture coordinates say") {

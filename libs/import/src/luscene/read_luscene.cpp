@@ -90,7 +90,7 @@ void place(std::string_view name, ObjectGeometry geometry, Index material, ir::S
 
 void read_objects(JsonValue list, const MaterialsByName& materials, const ImportJob& job) {
     const std::vector<JsonValue> objects = list_of(list, 1, kMaxObjects, "objects");
-    job.progress.begin("Reading objects", objects.size());
+    job.progress.begin("reading objects", objects.size());
     std::unordered_set<std::string_view> names;
     Totals totals;
     for (const JsonValue source : objects) {

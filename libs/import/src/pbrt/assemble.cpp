@@ -9,6 +9,7 @@
 #include "ludus/core/parallel.h"
 #include "pbrt/transforms.h"
 #include "reader.h"
+#include "shapes/submesh.h"
 
 namespace ludus::pbrt {
 namespace {
@@ -110,7 +111,7 @@ private:
             for (const Shape& shape : group.shapes) ++sources_[shape.geometry].uses;
         }
         bound_subdivision();
-        job_.progress.begin("load meshes", sources_.size());
+        job_.progress.begin("loading meshes", sources_.size());
         std::vector<Diagnostics> logs(sources_.size());
         parallel_for(sources_.size(), [&](std::size_t i) {
             if (sources_[i].uses != 0) sources_[i].mesh = build_mesh(description_.geometries[i], logs[i]);
@@ -268,7 +269,7 @@ private:
     void make_variants() {
         std::vector<ir::Mesh>& meshes = job_.scene.meshes;
         meshes.resize(mesh_count_);
-        job_.progress.begin("orient meshes", sources_.size());
+        job_.progress.begin("orienting meshes", sources_.size());
         parallel_for(sources_.size(), [&](std::size_t i) {
             SourceMesh& source = sources_[i];
             for (const auto& [edits, index] : source.variants) {

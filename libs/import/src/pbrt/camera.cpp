@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/format.h>
 #include <glm/ext/vector_double2.hpp>
 #include <glm/trigonometric.hpp>
 
@@ -90,18 +89,28 @@ Camera read_camera(const Statement& statement, const Statement& film, const Affi
 }
 
 void report_film(const Statement& film, Diagnostics& log) {
-    for (const std::string_view name : {"cropwindow", "pixelbounds", "maxcomponentvalue"}) {
-        if (!film.has(name)) continue;
-        log.info(code::kStatementIgnored, film.location(),
-                 fmt::format(R"("{}" of the film is a setting of pbrt's renderer, not a part of the scene)", name));
+    for (const std::string_view name : {"cropwindow", "pixelbounds", "maxcomponentvalue", "maxsampleluminance"}) {
+        if (film.has(name)) film.report_as_setting(log, name);
     }
-    if (film.text("sensor", "cie1931") != "cie1931" || film.number("whitebalance", 0) != 0) {
+    const bool is_balanced = film.number("whitebalance", 0) != 0;
+    if (film.text("sensor", "cie1931") != "cie1931" || is_balanced) {
         log.warn(code::kCameraApproximated, film.location(), "the film's sensor and white balance are left out");
     }
+    // The first three are for a camera, and the rest for pbrt's output file.
+    film.ignore(
+        {"iso", "scale", "diagonal", "filename", "savefp16", "coordinatesystem", "nbuckets", "lambdamin", "lambdamax"});
+    film.report_unused(log);
+}
+
+void report_integrator(const Statement& integrator, Diagnostics& log) {
+    const bool is_path_tracer = integrator.type.empty() || integrator.type == "path" || integrator.type == "volpath";
+    if (!is_path_tracer) integrator.report_as_setting(log);
+    integrator.report_unused_as_settings(log);
 }
 
 std::uint32_t samples_per_pixel(const Statement& sampler) {
     constexpr std::uint32_t kMostPerAxis = 0xFFFF;
+    if (sampler.type == "independent" || sampler.type == "random") return read_count(sampler, "pixelsamples", 4);
     if (sampler.type != "stratified") return read_count(sampler, "pixelsamples", 16);
     const std::uint32_t across = std::min(read_count(sampler, "xsamples", 4), kMostPerAxis);
     return across * std::min(read_count(sampler, "ysamples", 4), kMostPerAxis);
@@ -125,6 +134,8 @@ void add_camera(const ImportJob& job, const Description& description, const Affi
     info.samples_per_pixel = samples_per_pixel(description.sampler);
     info.max_depth = static_cast<std::uint32_t>(std::max(description.integrator.integer("maxdepth", 5), 0));
     report_film(description.film, job.log);
+    description.sampler.report_unused_as_settings(job.log);
+    report_integrator(description.integrator, job.log);
     if (!description.camera) return;
 
     const Statement& statement = *description.camera;

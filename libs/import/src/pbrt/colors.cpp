@@ -139,6 +139,10 @@ float read_ior(const ImportJob& job, const Statement& statement, std::string_vie
         ior = statement.number(name, kGlass);
     } else if (const std::optional<Spectrum> spectrum = read_spectrum(job, statement, name)) {
         ior = (*spectrum)[kSample];
+        if (!is_spectral(*parameter)) {
+            job.log.warn(code::kSpectrumApproximated, statement.location(*parameter),
+                         "an index of refraction in RGB became one number");
+        }
     }
     if (ior < 0) statement.refuse(*parameter, "a positive number");
     return ior == 0 ? 1 : ior;  // As in pbrt.

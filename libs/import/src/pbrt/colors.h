@@ -24,4 +24,8 @@ enum class ColorUse : std::uint8_t {
 /// One index of refraction for all wavelengths.
 [[nodiscard]] float read_ior(const ImportJob& job, const Statement& statement, std::string_view name);
 
+/// A fit takes several times as long as all the rest of a material, and a scene's many materials share a few metals.
+/// The key is the parameters as they are written.
+using ConductorFits = std::unordered_map<std::string, spectra::Conductor>;
+
 }  // namespace ludus::pbrt

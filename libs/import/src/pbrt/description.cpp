@@ -5,6 +5,19 @@
 #include "reader.h"
 
 namespace ludus::pbrt {
+namespace {
+
+struct Search {
+    Diagnostics repairs;
+    Result<SourcePtr> file;
+
+    Search(const ImportJob& job, std::string_view reference, const Source& base, const Place& place)
+        : file(job.files.find(reference, base, place.location(), repairs)) {}
+
+    [[nodiscard]] bool is_certain() const { return file && !repairs.has(Severity::Warning); }
+};
+
+}  // namespace
 
 void Definitions::define(const std::string& name, Index value, std::uint32_t& epoch) {
     auto& values = by_name_[name];
@@ -19,10 +32,13 @@ Index Definitions::find(std::string_view name, std::uint32_t epoch) const {
 
 Result<SourcePtr> find_file(const ImportJob& job, std::string_view reference, const Place& place) {
     const SourcePtr entry = job.files.entry();
-    Result<SourcePtr> found = job.files.find(reference, *entry, place.location(), job.log);
-    if (found || place.file == entry.get()) return found;
-    const Result<SourcePtr> nearby = job.files.find(reference, *place.file, place.location(), job.log);
-    return nearby ? nearby : found;
+    Search search(job, reference, *entry, place);
+    if (!search.is_certain() && place.file != entry.get()) {
+        Search nearby(job, reference, *place.file, place);
+        if (nearby.is_certain() || (nearby.file && !search.file)) search = std::move(nearby);
+    }
+    job.log.append(search.repairs);
+    return std::move(search.file);
 }
 
 }  // namespace ludus::pbrt

@@ -67,6 +67,7 @@ struct Description {
     Definitions groups_by_name;
     std::vector<Index> textures;
     std::vector<Index> named_materials;
+    std::vector<Index> named_media;
     std::vector<Index> lights;
 
     std::vector<Geometry> geometries;
@@ -85,7 +86,8 @@ struct Description {
 /// Reads the entry and all that it includes.
 [[nodiscard]] Description parse(const ImportJob& job);
 
-/// pbrt takes every path from the entry's folder. Failing that, it is tried from the folder of the file that gives it.
+/// pbrt takes every path from the entry's folder. Failing that, it is tried from the folder of the file that gives it,
+/// and only then may a file of the same name stand in.
 [[nodiscard]] Result<SourcePtr> find_file(const ImportJob& job, std::string_view reference, const Place& place);
 
 }  // namespace ludus::pbrt

@@ -15,16 +15,7 @@ struct MeshBuilder {
 
     ir::Mesh operator()(ir::Mesh& mesh) const { return std::move(mesh); }
 
-    ir::Mesh operator()(PlyFile& file) const {
-        ir::Mesh mesh = read_ply_mesh(file.source, log);
-        if (!mesh.colors.empty()) {
-            log.info(code::kAttributeIgnored, geometry.place.location(), "as in pbrt, PLY vertex colours are not used");
-            mesh.colors = {};
-        }
-        mesh.name = file.source->name();
-        mesh.shading = ir::Shading::Flat;
-        return mesh;
-    }
+    ir::Mesh operator()(PlyFile& file) const { return read_ply_mesh(file.source, log); }
 
     ir::Mesh operator()(Patches& patches) const {
         return tessellated(shapes::tessellate_bilinear(patches.vertices, patches.corners));
@@ -43,7 +34,7 @@ struct MeshBuilder {
             curve.normals = rest.subspan(strand.point_count, strand.normal_count);
             rest = rest.subspan(strand.point_count + strand.normal_count);
             const Result<> added = guarded([&] { shapes::append_curve(curve, mesh); });
-            if (!added) report_lost_shape(added.error(), geometry.place, log);
+            if (!added) report_lost_shape(added.error(), strand.place, log);
         }
         const auto is_flat = [](const Curves::Strand& strand) {
             return strand.style.kind == shapes::Curve::Kind::Flat;

@@ -30,6 +30,7 @@ struct Curves {
         shapes::Curve style;  ///< Without its points and normals, which follow the earlier strands' in `vectors`.
         std::size_t point_count = 0;
         std::size_t normal_count = 0;
+        Place place;
     };
     std::vector<Strand> strands;
     Array<Vec3> vectors;

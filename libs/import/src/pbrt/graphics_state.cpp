@@ -26,17 +26,12 @@ void Blocks::end(Block kind, const Statement& statement, GraphicsState& state, D
         return;
     }
     const Open& block = open_.back();
-    if ((block.kind == Block::Object) != (kind == Block::Object)) {
+    if (block.kind != kind) {
         fail(code::kMalformedInput, statement.location(),
              fmt::format("{} does not match the block that begins at {}:{}", statement.directive,
                          block.place.file->name(), block.place.line));
     }
-    if (kind == Block::Transform) {
-        state.transform = block.outer.transform;
-        state.is_active = block.outer.is_active;
-    } else {
-        state = block.outer;
-    }
+    state = block.outer;
     if (kind == Block::Object) is_in_object_ = false;
     open_.pop_back();
 }

@@ -20,7 +20,7 @@ struct GraphicsState {
     std::array<Index, kAttributeTargets.size()> attributes{kNone, kNone, kNone, kNone, kNone};
 };
 
-enum class Block : std::uint8_t { Attribute, Transform, Object, Import };
+enum class Block : std::uint8_t { Attribute, Object, Import };
 
 /// The blocks that are open, each with the state that its end brings back.
 class Blocks {

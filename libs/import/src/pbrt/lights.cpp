@@ -72,9 +72,9 @@ Light environment(const ImportJob& job, const Statement& statement, const Affine
         job.log.warn(code::kLightApproximated, statement.location(),
                      "a sky shines from all sides, not only through its portal");
     }
-    Light light{.kind = LightKind::Environment, .intensity = read_intensity(job, statement, "L")};
     const bool is_v3 = statement.has("mapname");
     const std::string_view reference = statement.text(is_v3 ? "mapname" : "filename");
+    Light light{.kind = LightKind::Environment, .intensity = read_intensity(job, statement, "L", !reference.empty())};
     if (reference.empty()) {
         light.intensity *= factor_for(statement, "illuminance", kPi);
         return light;
@@ -94,9 +94,10 @@ Light environment(const ImportJob& job, const Statement& statement, const Affine
 
 }  // namespace
 
-Vec3 read_intensity(const ImportJob& job, const Statement& light, std::string_view name) {
+Vec3 read_intensity(const ImportJob& job, const Statement& light, std::string_view name, bool has_image) {
     light.ignore({"nsamples", "samples"});  // pbrt-v3's.
-    const Vec3 color = read_color(job, light, name, ColorUse::Light, to_rec709(Vec3(1), light.color_space));
+    const Vec3 white = has_image ? Vec3(1) : to_rec709(Vec3(1), light.color_space);
+    const Vec3 color = read_color(job, light, name, ColorUse::Light, white);
     // In pbrt-v3 the scale is a colour.
     const Vec3 intensity = color * read_color(job, light, "scale", ColorUse::Coefficient, Vec3(1));
     if (!std::isfinite(luminance(intensity))) {
@@ -120,6 +121,10 @@ void add_light(const ImportJob& job, const Statement& statement, const Affine& w
         job.log.warn(code::kLightApproximated, statement.location(),
                      statement.title() + " is left out: Ludus has point, spot, distant and infinite lights");
         return;
+    }
+    if ((light.kind == LightKind::Spot || light.image != kNone) && !keeps_angles(to_world)) {
+        job.log.warn(code::kLightApproximated, statement.location(),
+                     statement.title() + " is turned by its transform, but not stretched or sheared");
     }
     statement.report_unused(job.log);
     light.name = job.scene.add_text(statement.type);

@@ -11,10 +11,14 @@
 namespace ludus::pbrt {
 namespace {
 
+// pbrt's default metal.
+constexpr std::string_view kCopperEta = "metal-Cu-eta";
+constexpr std::string_view kCopperK = "metal-Cu-k";
+
 class ModelReader {
 public:
-    ModelReader(const ImportJob& job, Textures& textures, const Statement& statement)
-        : job_(job), textures_(textures), statement_(statement) {}
+    ModelReader(const ImportJob& job, Textures& textures, ConductorFits& conductors, const Statement& statement)
+        : job_(job), textures_(textures), conductors_(conductors), statement_(statement) {}
 
     Material read() && {
         const std::span<const Model> known = models();
@@ -88,6 +92,28 @@ private:
         coat.max_depth = static_cast<std::uint32_t>(std::max(statement_.integer("maxdepth", 10), 0));
     }
 
+    [[nodiscard]] bool is_textured(std::string_view name) const {
+        const Parameter* const parameter = statement_.find(name);
+        return parameter != nullptr && parameter->type == ValueType::Texture;
+    }
+
+    [[nodiscard]] spectra::Spectrum spectrum(std::string_view name, std::string_view fallback) const {
+        const auto given = is_textured(name) ? std::nullopt : read_spectrum(job_, statement_, name);
+        return given ? *given : spectra::named_spectrum(fallback).value_or(spectra::Spectrum{});
+    }
+
+    const spectra::Conductor& fit(std::string_view eta, std::string_view k, float outside) {
+        std::string key;
+        statement_.excerpt({eta, k}).write_key(key);
+        key += as_text(std::as_bytes(std::span(&outside, 1)));
+        const auto [found, is_new] = conductors_.try_emplace(std::move(key));
+        if (is_new) {
+            const spectra::Spectrum real = spectrum(eta, kCopperEta);
+            found->second = spectra::fit_conductor(real, spectrum(k, kCopperK), outside);
+        }
+        return found->second;
+    }
+
     void optics(const std::string& prefix, float outside) {
         ConductorOptics& optics = material_.conductor;
         if (statement_.has("reflectance")) {
@@ -95,22 +121,17 @@ private:
             optics.from_base_color = 1;
             return;
         }
-        const std::array names{prefix + "eta", prefix + "k"};
-        const auto is_textured = [&](const std::string& name) {
-            return statement_.has(name) && statement_.find(name)->type == ValueType::Texture;
-        };
-        const auto spectrum = [&](const std::string& name, std::string_view copper) {
-            const auto given = is_textured(name) ? std::nullopt : read_spectrum(job_, statement_, name);
-            return given.value_or(spectra::named_spectrum(copper).value_or(spectra::Spectrum{}));
-        };
-        const spectra::Spectrum eta = spectrum(names[0], "metal-Cu-eta");
-        const spectra::Spectrum k = spectrum(names[1], "metal-Cu-k");
-        if (std::ranges::any_of(names, is_textured)) {
-            optics.eta = textures_.color(statement_, names[0], spectra::reflected_color(eta), ColorUse::Coefficient);
-            optics.k = textures_.color(statement_, names[1], spectra::reflected_color(k), ColorUse::Coefficient);
+        const std::string eta = prefix + "eta";
+        const std::string k = prefix + "k";
+        if (is_textured(eta) || is_textured(k)) {
+            const auto input = [&](std::string_view name, std::string_view fallback) {
+                const Vec3 constant = spectra::reflected_color(spectrum(name, fallback));
+                return textures_.color(statement_, name, constant, ColorUse::Coefficient);
+            };
+            optics = {input(eta, kCopperEta), input(k, kCopperK)};
             return;
         }
-        const spectra::Conductor fitted = spectra::fit_conductor(eta, k, outside);
+        const spectra::Conductor& fitted = fit(eta, k, outside);
         optics = {{fitted.eta}, {fitted.k}};
         material_.base_color = {fitted.reflectance};
     }
@@ -253,6 +274,7 @@ private:
 
     const ImportJob& job_;
     Textures& textures_;
+    ConductorFits& conductors_;
     const Statement& statement_;
     Material material_;
 };
@@ -286,8 +308,9 @@ std::span<const ModelReader::Model> ModelReader::models() {
 
 }  // namespace
 
-Material read_material(const ImportJob& job, Textures& textures, const Statement& statement) {
-    return ModelReader(job, textures, statement).read();
+Material read_material(const ImportJob& job, Textures& textures, ConductorFits& conductors,
+                       const Statement& statement) {
+    return ModelReader(job, textures, conductors, statement).read();
 }
 
 }  // namespace ludus::pbrt

@@ -73,7 +73,7 @@ Material Materials::convert(const Statement& statement) {
     if (statement.directive == "MakeNamedMaterial" && !statement.has("type")) {
         fail(code::kMalformedInput, statement.location(), statement.title() + R"( needs a "string type")");
     }
-    Material material = read_material(job_, textures_, statement);
+    Material material = read_material(job_, textures_, conductors_, statement);
     if (material.model == MaterialModel::Mix) read_mix(statement, material.mix);
     if (material.opacity != ScalarInput{1}) material.alpha_mode = AlphaMode::Blend;
     material.name = text(statement.name.empty() ? statement.type : statement.name);
@@ -124,13 +124,14 @@ bool Materials::add_emission(const Statement& light, Material& material) {
         material = {.name = material.name, .source_model = material.source_model, .model = MaterialModel::Interface};
     }
     const TextureNode picture{.encoding = Encoding::Srgb, .wrap_u = Wrap::Clamp, .wrap_v = Wrap::Clamp};
-    material.emission = {read_intensity(job_, light, "L"), textures_.image(light, "filename", picture)};
+    const Index image = textures_.image(light, "filename", picture);
+    material.emission = {read_intensity(job_, light, "L", image != kNone), image};
     material.emits_both_sides = light.flag("twosided", false) ? 1 : 0;
     const float power = light.number("power", 0);
     if (power > 0) {
         material.emission.factor *=
             power / (std::numbers::pi_v<float> * (material.emits_both_sides == 0 ? 1.0F : 2.0F));
-        if (material.emission.texture != kNone) warn("the power of a light with an image is met as if that were white");
+        if (image != kNone) warn("the power of a light with an image is met as if that were white");
     }
     light.report_unused(job_.log);
     return power > 0;

@@ -50,6 +50,7 @@ private:
     const ImportJob& job_;
     const Description& description_;
     Textures& textures_;
+    ConductorFits conductors_;
     std::unordered_map<Index, Material> converted_;
     std::vector<Index> converting_;
     std::map<std::array<Index, 3>, Look> looks_;

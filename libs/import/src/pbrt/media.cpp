@@ -55,4 +55,11 @@ Index Media::resolve(Index reference) {
     return found->second;
 }
 
+void Media::report_unused() const {
+    for (const Index medium : description_.named_media) {
+        if (by_statement_.contains(medium)) continue;
+        job_.log.info(code::kStatementIgnored, description_.statements[medium].location(), "a medium is never used");
+    }
+}
+
 }  // namespace ludus::pbrt

@@ -11,6 +11,8 @@ public:
 
     /// The medium that a statement refers to. kNone stands for a vacuum, both ways.
     [[nodiscard]] Index resolve(Index reference);
+    /// Reports the media that no shape or camera has asked for.
+    void report_unused() const;
 
 private:
     Index convert(const Statement& statement);

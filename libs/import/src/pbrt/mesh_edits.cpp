@@ -111,19 +111,4 @@ std::vector<AreaClass> classify_by_area(const ir::Mesh& mesh, const Affine& tran
     return classes;
 }
 
-ir::Mesh extract_triangles(const ir::Mesh& mesh, std::span<const Index> triangles) {
-    ir::Mesh part{.name = mesh.name, .origin = mesh.origin};
-    const auto gather = [&](const auto& from, auto& to) {
-        for (std::size_t i = 0; !from.empty() && i < 3 * triangles.size(); ++i) {
-            to.push_back(from[mesh.triangles[triangles[i / 3]][static_cast<int>(i % 3)]]);
-        }
-    };
-    gather(mesh.positions, part.positions);
-    gather(mesh.normals, part.normals);
-    gather(mesh.tangents, part.tangents);
-    gather(mesh.uv0, part.uv0);
-    for (Index i = 0; i < triangles.size(); ++i) part.triangles.emplace_back(3 * i, 3 * i + 1, 3 * i + 2);
-    return part;
-}
-
 }  // namespace ludus::pbrt

@@ -38,6 +38,5 @@ struct AreaClass {
 
 /// Sorts the triangles, as `transform` places them, into classes within which areas differ by under 1%.
 [[nodiscard]] std::vector<AreaClass> classify_by_area(const ir::Mesh& mesh, const Affine& transform);
-[[nodiscard]] ir::Mesh extract_triangles(const ir::Mesh& mesh, std::span<const Index> triangles);
 
 }  // namespace ludus::pbrt

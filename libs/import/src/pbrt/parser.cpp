@@ -7,21 +7,14 @@
 #include <fmt/format.h>
 
 #include "pbrt/graphics_state.h"
+#include "pbrt/includes.h"
 #include "pbrt/shape_reader.h"
 #include "pbrt/tokenizer.h"
 #include "pbrt/transforms.h"
 #include "reader.h"
-#include "text/text_source.h"
 
 namespace ludus::pbrt {
 namespace {
-
-constexpr std::size_t kMaxIncludeDepth = 64;
-// A few small files that include each other twice would otherwise be read for years.
-constexpr std::size_t kMaxIncludes = 1 << 19;
-constexpr std::uint64_t kMaxRepeatedBytes = 8ULL << 30U;
-// A file this small takes longer to open than to parse, so one that is included twice stays in memory.
-constexpr std::uint64_t kKeptTextBytes = 4096;
 
 class Parser {
 public:
@@ -41,25 +34,11 @@ private:
 
     static std::span<const Directive> directives();
 
-    SourcePtr text_of(const SourcePtr& file) {
-        const auto [seen, is_first] = kept_texts_.try_emplace(file.get());
-        SourcePtr& kept = seen->second;
-        SourcePtr text = kept ? kept : text_source(inflate_if_gzip(file));
-        if (is_first) return text;
-        repeated_bytes_ += text->size();
-        if (repeated_bytes_ > kMaxRepeatedBytes) {
-            fail(code::kLimitExceeded, statement_.location(), "repeated includes pass 8 GiB: use ObjectInstance");
-        }
-        if (!kept && text->size() <= kKeptTextBytes) kept = memory_source(text->name(), text->read_all());
-        return kept ? kept : text;
-    }
-
     void read_file(const SourcePtr& file) {
-        const SourcePtr text = text_of(file);
-        if (open_files_.empty()) job_.progress.begin("parse", text->size());
-        Tokenizer tokens(text, job_.progress, open_files_.empty());
+        const SourcePtr text = includes_.enter(file, statement_.place);
+        if (includes_.is_in_entry()) job_.progress.begin("reading the scene", text->size());
+        Tokenizer tokens(text, job_.progress, includes_.is_in_entry());
         Tokenizer* const outer = std::exchange(tokens_, &tokens);
-        open_files_.push_back(file.get());
         const std::span<const Directive> known = directives();
         while (tokens.peek() != '\0') {
             const std::string_view word = tokens.word();
@@ -68,7 +47,7 @@ private:
             begin_statement(directive->name, {file.get(), tokens.line()});
             (this->*directive->run)();
         }
-        open_files_.pop_back();
+        includes_.leave();
         tokens_ = outer;
     }
 
@@ -225,18 +204,11 @@ private:
 
     void include() {
         const Result<SourcePtr> file = find_file(job_, tokens_->quoted(), statement_.place);
-        if (!file) {
-            job_.log.error(file.error().code, statement_.location(), file.error().message);
-            return;
+        if (file) {
+            read_file(*file);
+        } else {
+            job_.log.add(file.error());
         }
-        if (std::ranges::contains(open_files_, file->get())) {
-            tokens_->refuse(fmt::format("{} includes itself", (*file)->name()));
-        }
-        if (open_files_.size() > kMaxIncludeDepth || ++include_count_ > kMaxIncludes) {
-            fail(code::kLimitExceeded, statement_.location(),
-                 fmt::format("includes nest over {} deep, or number over {}", kMaxIncludeDepth, kMaxIncludes));
-        }
-        read_file(*file);
     }
 
     // An imported file leaves the graphics state as it found it.
@@ -252,15 +224,7 @@ private:
         read_typed("shape");
         report_motion();
         Surface surface = state_.surface;
-        if (const Parameter* const alpha = statement_.find("alpha")) {
-            Statement coverage;
-            coverage.directive = statement_.directive;
-            coverage.type = statement_.type;
-            coverage.place = statement_.place;
-            coverage.epoch = epoch_;
-            coverage.add(statement_, *alpha);
-            surface.alpha = store_once(coverage);
-        }
+        if (statement_.has("alpha")) surface.alpha = store_once(statement_.excerpt({"alpha"}));
         shapes_.read(statement_, surface, blocks_.is_in_object() ? scene_.groups.back().shapes : scene_.shapes);
     }
 
@@ -273,7 +237,7 @@ private:
 
     void make_material() { scene_.named_materials.push_back(define(scene_.materials, "material")); }
     void use_material() { state_.surface.material = store_reference(tokens_->quoted()); }
-    void make_medium() { define(scene_.media, "medium"); }
+    void make_medium() { scene_.named_media.push_back(define(scene_.media, "medium")); }
 
     void use_media() {
         const auto read_medium = [&] {
@@ -327,7 +291,7 @@ private:
 
     void skip_setting() {
         read_typed();
-        report_setting();
+        statement_.report_as_setting(job_.log);
     }
 
     void option() {
@@ -339,12 +303,7 @@ private:
             tokens_->word();
         }
         if (is_list && !tokens_->accept(']')) tokens_->expected("]");
-        report_setting();
-    }
-
-    void report_setting() const {
-        job_.log.info(code::kStatementIgnored, statement_.location(),
-                      statement_.title() + " is a setting of pbrt's renderer, not a part of the scene");
+        statement_.report_as_setting(job_.log);
     }
 
     void attribute() {
@@ -366,10 +325,7 @@ private:
     Description scene_;
     ShapeReader shapes_;
     Tokenizer* tokens_ = nullptr;
-    std::vector<const Source*> open_files_;
-    std::unordered_map<const Source*, SourcePtr> kept_texts_;  ///< Of every file read so far; null if not kept.
-    std::size_t include_count_ = 0;
-    std::uint64_t repeated_bytes_ = 0;
+    Includes includes_;
 
     GraphicsState state_;
     Blocks blocks_;
@@ -420,8 +376,8 @@ std::span<const Parser::Directive> Parser::directives() {
         {"ReverseOrientation", &Parser::reverse_orientation},
         {"Sampler", &Parser::keep_setting<&Description::sampler>},
         {"Texture", &Parser::texture},
-        {"TransformBegin", &Parser::begin_block<Block::Transform>},
-        {"TransformEnd", &Parser::end_block<Block::Transform>},
+        {"TransformBegin", &Parser::begin_block<Block::Attribute>},  // As in pbrt-v4.
+        {"TransformEnd", &Parser::end_block<Block::Attribute>},
         {"TransformTimes", &Parser::transform_times},
         {"WorldBegin", &Parser::begin_world},
         {"WorldEnd", &Parser::end_world},

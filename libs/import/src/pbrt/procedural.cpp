@@ -4,10 +4,10 @@
 #include <bit>
 #include <cmath>
 
-#include <fmt/format.h>
-
 namespace ludus::pbrt {
 namespace {
+
+static_assert(std::endian::native == std::endian::little, "The baked files say so.");
 
 // clang-format off
 // The permutation of Ken Perlin's "Improving Noise" (2002), which decides where pbrt's dots lie.
@@ -56,18 +56,27 @@ std::optional<Vec2> dot_offset(const Vec2& cell) {
     return (0.5F - kDotRadius) * Vec2(noise(cell + Vec2(1.5F, 2.8F)), noise(cell + Vec2(4.5F, 9.8F)));
 }
 
-/// Rows run from the bottom.
-Bytes to_pfm(std::string_view magic, const glm::ivec2& size, ByteSpan pixels) {
-    const std::string header =
-        fmt::format("{}\n{} {}\n{}\n", magic, size.x, size.y, std::endian::native == std::endian::little ? -1 : 1);
+Bytes join(ByteSpan header, ByteSpan pixels) {
     Bytes file(header.size() + pixels.size());
-    std::ranges::copy(pixels, std::ranges::copy(bytes_of(header), file.begin()).out);
+    std::ranges::copy(pixels, std::ranges::copy(header, file.begin()).out);
     return file;
+}
+
+/// Uncompressed grey, whose rows run from the bottom.
+Bytes to_tga(const glm::ivec2& size, ByteSpan pixels) {
+    constexpr std::uint16_t kGreyImage = 3;
+    constexpr std::uint16_t kBitsPerPixel = 8;
+    const auto width = static_cast<std::uint16_t>(size.x);
+    const auto height = static_cast<std::uint16_t>(size.y);
+    const std::array<std::uint16_t, 9> header{0, kGreyImage, 0, 0, 0, 0, width, height, kBitsPerPixel};
+    return join(bytes_of(header), pixels);
 }
 
 }  // namespace
 
-Bytes bake_corners(const std::array<Vec3, 4>& corners) { return to_pfm("PF", {2, 2}, bytes_of(corners)); }
+Bytes bake_corners(const std::array<Vec3, 4>& corners) {
+    return join(bytes_of(std::string_view("PF\n2 2\n-1\n")), bytes_of(corners));
+}
 
 DotMask bake_dots(const UvTransform& mapping) {
     constexpr float kMostCells = 128;
@@ -84,7 +93,7 @@ DotMask bake_dots(const UvTransform& mapping) {
     const int side = std::min(kMostPixels / std::max(cells.x, cells.y), kMostPixelsPerCell);
     const glm::ivec2 size = cells * side;
 
-    std::vector<float> pixels(static_cast<std::size_t>(size.x) * static_cast<std::size_t>(size.y));
+    std::vector<std::uint8_t> pixels(static_cast<std::size_t>(size.x) * static_cast<std::size_t>(size.y));
     for (int index = 0; index < cells.x * cells.y; ++index) {
         const glm::ivec2 cell(index % cells.x, index / cells.x);
         const std::optional<Vec2> offset = dot_offset(first + Vec2(cell));
@@ -92,14 +101,14 @@ DotMask bake_dots(const UvTransform& mapping) {
             const glm::ivec2 within(i % side, i / side);
             const glm::uvec2 pixel = cell * side + within;
             const float inset = kDotRadius - distance((Vec2(within) + 0.5F) / static_cast<float>(side) - 0.5F, *offset);
+            const float coverage = std::clamp(inset * static_cast<float>(side) + 0.5F, 0.0F, 1.0F);
             pixels[pixel.y * static_cast<unsigned>(size.x) + pixel.x] =
-                std::clamp(inset * static_cast<float>(side) + 0.5F, 0.0F, 1.0F);
+                static_cast<std::uint8_t>(std::rint(255 * coverage));
         }
     }
     const Vec2 span(cells);
     const Vec2 top_left(first.x - 0.5F, 1.5F - first.y - span.y);
-    return {to_pfm("Pf", size, bytes_of(pixels)),
-            {mapping[0] / span, mapping[1] / span, (mapping[2] - top_left) / span}};
+    return {to_tga(size, bytes_of(pixels)), {mapping[0] / span, mapping[1] / span, (mapping[2] - top_left) / span}};
 }
 
 std::optional<Vec3> mean_of_noise(const Statement& texture) {

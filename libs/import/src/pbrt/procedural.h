@@ -1,6 +1,6 @@
 #pragma once
 
-// pbrt's procedural textures, as PFM files in memory or as their mean values.
+// pbrt's procedural textures, as image files in memory or as their mean values.
 
 #include <array>
 
@@ -8,11 +8,11 @@
 
 namespace ludus::pbrt {
 
-/// Two pixels by two, from the bottom left.
+/// A PFM of two pixels by two, from the bottom left.
 [[nodiscard]] Bytes bake_corners(const std::array<Vec3, 4>& corners);
 
 struct DotMask {
-    Bytes pfm;  ///< 1 within a dot.
+    Bytes tga;  ///< 1 within a dot.
     UvTransform uv_transform;
 };
 

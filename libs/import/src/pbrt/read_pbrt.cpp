@@ -30,6 +30,7 @@ void read_pbrt(const ImportJob& job) {
     add_shapes(job, description, {textures, materials, media}, world);
     materials.add_unused();
     textures.report_unused();
+    media.report_unused();
 }
 
 }  // namespace ludus

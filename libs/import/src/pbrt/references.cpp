@@ -27,7 +27,7 @@ References find_references(const SourcePtr& file) {
     // A fault is for the file's import to report.
     std::ignore = guarded([&] {
         Progress unobserved;
-        Tokenizer tokens(text_source(inflate_if_gzip(file)), unobserved, /*counts=*/false);
+        Tokenizer tokens(open_text(file), unobserved, /*counts=*/false);
         collect(tokens, references);
     });
     return references;

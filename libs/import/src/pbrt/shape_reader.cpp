@@ -141,14 +141,14 @@ void ShapeReader::read_sphere(const Statement& statement, Shape& shape) {
     const float radius = read_radius(statement);
     const float from = std::clamp(statement.number("zmin", -radius) / radius, -1.0F, 1.0F);
     const float to = std::clamp(statement.number("zmax", radius) / radius, -1.0F, 1.0F);
-    const shapes::Sphere unit{1, std::min(from, to), std::max(from, to), statement.number("phimax", 360)};
+    const shapes::Sphere unit{std::min(from, to), std::max(from, to), statement.number("phimax", 360)};
     shape.geometry = share({"sphere", {unit.z_min, unit.z_max, unit.phi_max}}, statement.place, unit);
     shape.transform = compose(shape.transform, scaling(DVec3(radius)));
 }
 
 void ShapeReader::read_disk(const Statement& statement, Shape& shape) {
     const float radius = read_radius(statement);
-    const shapes::Disk unit{1, statement.number("innerradius", 0) / radius, 0, statement.number("phimax", 360)};
+    const shapes::Disk unit{statement.number("innerradius", 0) / radius, statement.number("phimax", 360)};
     shape.geometry = share({"disk", {unit.inner_radius, unit.phi_max}}, statement.place, unit);
     shape.transform = compose(shape.transform, scaling(DVec3(radius), {0, 0, statement.number("height", 0)}));
 }
@@ -158,7 +158,7 @@ void ShapeReader::read_cylinder(const Statement& statement, Shape& shape) {
     const double from = statement.number("zmin", -1);
     const double to = statement.number("zmax", 1);
     if (from == to) refuse(statement, R"(needs a "zmax" apart from its "zmin")");
-    const shapes::Cylinder unit{1, 0, 1, statement.number("phimax", 360)};
+    const shapes::Cylinder unit{statement.number("phimax", 360)};
     shape.geometry = share({"cylinder", {unit.phi_max}}, statement.place, unit);
     shape.transform =
         compose(shape.transform, scaling({radius, radius, std::abs(to - from)}, {0, 0, std::min(from, to)}));
@@ -179,7 +179,7 @@ void ShapeReader::read_ply(const Statement& statement, Shape& shape) {
 void ShapeReader::read_curve(const Statement& statement, const Shape& shape, std::vector<Shape>& shapes) {
     const std::span<const float> points = points_of(statement);
     const std::span<const float> normals = statement.numbers("N");
-    const Curves::Strand strand{read_curve_style(statement), points.size() / 3, normals.size() / 3};
+    const Curves::Strand strand{read_curve_style(statement), points.size() / 3, normals.size() / 3, statement.place};
     const auto can_join = [&](const Shape& last) {
         const auto* const curves = std::get_if<Curves>(&geometries_[last.geometry].form);
         return curves != nullptr && curves->strands.size() < kCurvesPerMesh && last.surface == shape.surface &&

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -150,7 +151,7 @@ void Statement::add(const Statement& other, const Parameter& parameter) {
 }
 
 void Statement::inherit(const Statement& other) {
-    for (const Parameter& parameter : other.parameters_) {
+    for (const Parameter& parameter : std::views::reverse(other.parameters_)) {
         const auto is_same = [&](const Parameter& own) { return name_of(own) == other.name_of(parameter); };
         if (std::ranges::any_of(parameters_, is_same)) continue;
         if (parameters_.size() == kMaxParameters) fail(code::kLimitExceeded, location(), "over 1024 parameters");
@@ -158,6 +159,18 @@ void Statement::inherit(const Statement& other) {
         parameters_.back().is_used = true;
         parameters_.back().line = place.line;
     }
+}
+
+Statement Statement::excerpt(std::initializer_list<std::string_view> parameters) const {
+    Statement part;
+    part.directive = directive;
+    part.type = type;
+    part.place = place;
+    part.epoch = epoch;
+    for (const std::string_view parameter : parameters) {
+        if (const Parameter* const found = find(parameter)) part.add(*this, *found);
+    }
+    return part;
 }
 
 void Statement::write_key(std::string& key) const {
@@ -171,7 +184,7 @@ void Statement::write_key(std::string& key) const {
 }
 
 const Parameter* Statement::find(std::string_view parameter) const {
-    for (const Parameter& candidate : parameters_) {
+    for (const Parameter& candidate : std::views::reverse(parameters_)) {
         if (name_of(candidate) != parameter) continue;
         candidate.is_used = true;
         return &candidate;
@@ -256,7 +269,19 @@ void Statement::report_unused(Diagnostics& log) const {
         if (parameter.is_used) continue;
         log.warn(
             code::kStatementIgnored, location(parameter),
-            fmt::format(R"("{}" of {} is left out: it is unknown there, or given twice)", name_of(parameter), title()));
+            fmt::format(R"("{}" of {} is left out: it is unknown there, or given again)", name_of(parameter), title()));
+    }
+}
+
+void Statement::report_as_setting(Diagnostics& log, std::string_view parameter) const {
+    const std::string subject = parameter.empty() ? title() : fmt::format(R"("{}" of {})", parameter, title());
+    log.info(code::kStatementIgnored, location(),
+             subject + " is a setting of pbrt's renderer, not a part of the scene");
+}
+
+void Statement::report_unused_as_settings(Diagnostics& log) const {
+    for (const Parameter& parameter : parameters_) {
+        if (!parameter.is_used) report_as_setting(log, name_of(parameter));
     }
 }
 

@@ -51,13 +51,14 @@ public:
     /// Replaces the parameters with those that come next.
     void read_parameters(Tokenizer& tokens);
     void clear_parameters();
-    /// Adds a parameter of `other`. Of two with one name, the earlier counts.
-    void add(const Statement& other, const Parameter& parameter);
     /// Adds all parameters of `other`, as ones that need not be used.
     void inherit(const Statement& other);
+    /// The statement without its name and transform, and with only these parameters, which count as used.
+    [[nodiscard]] Statement excerpt(std::initializer_list<std::string_view> parameters) const;
     /// Bytes that are equal for statements that mean the same, wherever they stand in their file.
     void write_key(std::string& key) const;
 
+    /// As in pbrt, the last of that name counts.
     [[nodiscard]] const Parameter* find(std::string_view parameter) const;
     [[nodiscard]] bool has(std::string_view parameter) const { return find(parameter) != nullptr; }
     /// Marks parameters as used that change nothing in the scene.
@@ -82,10 +83,14 @@ public:
 
     [[noreturn]] void refuse(const Parameter& parameter, std::string_view needs) const;
     void report_unused(Diagnostics& log) const;
+    /// Notes that the statement, or only this parameter of it, steers pbrt's renderer.
+    void report_as_setting(Diagnostics& log, std::string_view parameter = {}) const;
+    void report_unused_as_settings(Diagnostics& log) const;
 
 private:
     [[nodiscard]] std::string_view view(StringRef ref) const { return {characters_.data() + ref.offset, ref.size}; }
     StringRef store(std::string_view text);
+    void add(const Statement& other, const Parameter& parameter);
     void read_values(Tokenizer& tokens, Parameter& parameter);
 
     std::vector<Parameter> parameters_;

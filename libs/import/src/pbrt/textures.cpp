@@ -199,12 +199,12 @@ ColorInput Textures::image_map(const Statement& texture, Kind kind, float outer_
     return is_inverted && scale > 1 ? apply({.op = TextureOp::Power}, {result}, texture) : result;
 }
 
-Index Textures::baked_image(const Statement& texture, Bytes pfm) {
-    baked_bytes_ += pfm.size();
+Index Textures::baked_image(const Statement& texture, std::string_view extension, Bytes file) {
+    baked_bytes_ += file.size();
     if (baked_bytes_ > kMaxBakedBytes) fail(code::kLimitExceeded, texture.location(), "baked textures pass 2 GiB");
     const std::string name =
-        fmt::format("{}#{}-{}.pfm", texture.place.file->name(), texture.type, job_.scene.images.size());
-    return job_.scene.add_image({name, memory_source(name, std::move(pfm)), texture.location()});
+        fmt::format("{}#{}-{}.{}", texture.place.file->name(), texture.type, job_.scene.images.size(), extension);
+    return job_.scene.add_image({name, memory_source(name, std::move(file)), texture.location()});
 }
 
 // pbrt's textures.
@@ -244,7 +244,7 @@ ColorInput Textures::bilerp(const Statement& texture, Kind kind) {
     const Index projection = read_mapping(texture, node);
     node.uv_transform *= 0.5F;
     node.uv_transform[2] += 0.25F;
-    node.image = baked_image(texture, bake_corners(corners));
+    node.image = baked_image(texture, "pfm", bake_corners(corners));
     warn(code::kTextureApproximated, texture, "became an image, which keeps its edge values outside the unit square");
     return projected({Vec3(1), job_.scene.add_texture(node)}, projection);
 }
@@ -252,9 +252,13 @@ ColorInput Textures::bilerp(const Statement& texture, Kind kind) {
 ColorInput Textures::dots(const Statement& texture, Kind kind) {
     TextureNode node{.op = TextureOp::Image};
     const Index projection = read_mapping(texture, node);
-    DotMask mask = bake_dots(node.uv_transform);
-    node.uv_transform = mask.uv_transform;
-    node.image = baked_image(texture, std::move(mask.pfm));
+    const auto [mask, is_new] =
+        dot_masks_.try_emplace(std::string(as_text(bytes_of(std::span(&node.uv_transform, 1)))));
+    if (is_new) {
+        DotMask baked = bake_dots(node.uv_transform);
+        mask->second = {baked_image(texture, "tga", std::move(baked.tga)), baked.uv_transform};
+    }
+    std::tie(node.image, node.uv_transform) = mask->second;
     warn(code::kTextureApproximated, texture, "became an image, which repeats outside the unit square");
     const ColorInput amount = projected({Vec3(1), job_.scene.add_texture(node)}, projection);
     // pbrt-v4 paints the dots with "outside" and the ground with "inside".

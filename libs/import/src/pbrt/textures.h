@@ -50,7 +50,7 @@ private:
     ColorInput mix(const ColorInput& a, const ColorInput& b, const ColorInput& amount, const Statement& user);
     ColorInput apply(const TextureNode& node, std::initializer_list<ColorInput> operands, const Statement& user);
     Index expression(const ColorInput& input);
-    Index baked_image(const Statement& texture, Bytes pfm);
+    Index baked_image(const Statement& texture, std::string_view extension, Bytes file);
     /// Gives the node the texture's mapping. Returns its projection, if it has one.
     Index read_mapping(const Statement& texture, TextureNode& node);
     ColorInput projected(const ColorInput& input, Index projection);
@@ -61,6 +61,7 @@ private:
     std::map<std::pair<Index, Kind>, ColorInput> converted_;
     std::vector<Index> converting_;
     std::uint64_t baked_bytes_ = 0;
+    std::unordered_map<std::string, std::pair<Index, UvTransform>> dot_masks_;  ///< By the bytes of their mapping.
     std::vector<TextureProjection> projections_;
     std::unordered_map<Index, Index> projection_by_expression_;
 };

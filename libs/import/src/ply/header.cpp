@@ -1,12 +1,12 @@
 #include "ply/header.h"
 
 #include <array>
-#include <charconv>
 
 #include <fmt/format.h>
 
 #include "ludus/core/result.h"
 #include "sources/range.h"
+#include "text/numbers.h"
 #include "text/text_source.h"
 #include "text/words.h"
 
@@ -65,7 +65,11 @@ private:
             refuse("is not a PLY file: it does not start with 'ply'");
         if (keyword == "format") parse_format(line);
         if (keyword == "element") parse_element(line);
-        if (keyword == "property") parse_property(line);
+        if (keyword == "property") {
+            parse_property(line);
+        } else if (keyword.contains("property")) {
+            refuse(fmt::format("'{:.40}' is not the keyword 'property': remove what clings to it", keyword));
+        }
         if (keyword == "comment" && lower_case(take_word(line)) == "texturefile") parse_texture(trimmed(line));
         // Any other line is a remark: exporters write obj_info, and comments without the keyword.
         if (keyword != "end_header") return true;
@@ -85,8 +89,10 @@ private:
     void parse_element(std::string_view line) {
         Element element{lower_case(take_word(line))};
         const std::string_view count = take_word(line);
-        const auto [last, error] = std::from_chars(count.begin(), count.end(), element.count);
-        if (error != std::errc() || last != count.end()) refuse("an element needs a name and a count");
+        const char* last = count.begin();
+        if (!read_number(last, count.end(), element.count) || last != count.end()) {
+            refuse("an element needs a name and a count");
+        }
         header_.elements.push_back(std::move(element));
     }
 

@@ -134,11 +134,12 @@ private:
         if (axes.empty()) refuse(code::kMalformedInput, "the PLY vertices lack one of the properties x, y and z");
         bind.scalars(mesh.normals, {{"nx", "ny", "nz"}, {"normal_x", "normal_y", "normal_z"}});
         bind.scalars(mesh.uv0, {{"u", "v"}, {"s", "t"}, {"texture_u", "texture_v"}, {"texture_s", "texture_t"}});
+        if (use_ == Use::Shape) return;
         vertex_colors_ = bind.colors(mesh.colors);
 
         // Text may give more digits than its declared type holds.
         const auto is_float = [&](std::size_t axis) { return element.properties[axis].type == Type::F32; };
-        if (use_ == Use::Shape || (header_.format != Format::Ascii && std::ranges::all_of(axes, is_float))) return;
+        if (header_.format != Format::Ascii && std::ranges::all_of(axes, is_float)) return;
         remainders_.resize(element.count);
         for (std::size_t i = 0; i < 3; ++i) columns_[*index][axes[i]].remainders = &remainders_[0][static_cast<int>(i)];
     }
@@ -224,9 +225,7 @@ private:
 }  // namespace
 
 Model read_model(SourcePtr source, Use use, Diagnostics& log, Progress& progress) {
-    // One read serves all the looks at a small file.
-    if (source->size() <= kBlockBytes) source = memory_source(source->name(), source->read_all());
-    source = text_source(inflate_if_gzip(std::move(source)));
+    source = open_text(std::move(source));
     progress.begin("reading the mesh", source->size());
     return ModelReader(*source, use, log).read(progress);
 }

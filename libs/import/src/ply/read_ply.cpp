@@ -4,26 +4,17 @@
 
 #include "ply/model.h"
 #include "reader.h"
+#include "shapes/submesh.h"
 
 namespace ludus {
 namespace {
 
 /// The triangles of a mesh, dealt out to `count` meshes. One whose group is not below `count` goes to the last.
-std::vector<ir::Mesh> split_by_group(ir::Mesh mesh, std::span<const Index> groups, std::size_t count) {
-    ir::split_corners(mesh);
-    std::vector<ir::Mesh> meshes(count, {mesh.name, mesh.origin});
-    for (std::size_t i = 0; i < groups.size(); ++i) {
-        ir::Mesh& part = meshes[std::min<std::size_t>(groups[i], count - 1)];
-        const auto copy_corners = [&]<class Value>(Array<Value> ir::Mesh::* member) {
-            const std::span<const Value> values = mesh.*member;
-            for (std::size_t c = 3 * i; c < 3 * i + 3 && !values.empty(); ++c) (part.*member).push_back(values[c]);
-        };
-        part.triangles.push_back(Triangle(0, 1, 2) + static_cast<Index>(part.positions.size()));
-        copy_corners(&ir::Mesh::positions);
-        copy_corners(&ir::Mesh::normals);
-        copy_corners(&ir::Mesh::uv0);
-        copy_corners(&ir::Mesh::colors);
-    }
+std::vector<ir::Mesh> split_by_group(const ir::Mesh& mesh, std::span<const Index> groups, std::size_t count) {
+    std::vector<std::vector<Index>> members(count);
+    for (Index i = 0; i < groups.size(); ++i) members[std::min<std::size_t>(groups[i], count - 1)].push_back(i);
+    std::vector<ir::Mesh> meshes(count);
+    for (std::size_t i = 0; i < count; ++i) meshes[i] = extract_triangles(mesh, members[i]);
     return meshes;
 }
 
@@ -65,7 +56,7 @@ void read_ply(const ImportJob& job) {
     std::vector<ir::Mesh> meshes;
     if (!model.textures.empty() && std::ranges::any_of(model.triangle_textures, [](Index i) { return i != 0; })) {
         // The last mesh takes the faces without a texture, which MeshLab numbers −1.
-        meshes = split_by_group(std::move(model.mesh), model.triangle_textures, model.textures.size() + 1);
+        meshes = split_by_group(model.mesh, model.triangle_textures, model.textures.size() + 1);
     } else {
         meshes.push_back(std::move(model.mesh));
     }

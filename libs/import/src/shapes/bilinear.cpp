@@ -85,9 +85,11 @@ ir::Mesh tessellate_bilinear(const ir::Mesh& vertices, std::span<const std::uint
     const double diagonal = length(bounds.size());
 
     std::size_t triangles = 0;
+    std::size_t points = 0;
     for (std::size_t i = 0; i < patches.size(); i += 4) {
         const std::size_t steps = Patch(vertices, patches.subspan(i, 4)).steps(diagonal);
         triangles += 2 * steps * steps;
+        points += (steps + 1) * (steps + 1);
     }
     if (triangles > kMaxShapeTriangles) {
         fail(code::kLimitExceeded, {},
@@ -96,6 +98,9 @@ ir::Mesh tessellate_bilinear(const ir::Mesh& vertices, std::span<const std::uint
 
     ir::Mesh mesh;
     mesh.triangles.reserve(triangles);
+    mesh.positions.reserve(points);
+    mesh.normals.reserve(points);
+    mesh.uv0.reserve(points);
     for (std::size_t i = 0; i < patches.size(); i += 4) {
         const Patch patch(vertices, patches.subspan(i, 4));
         add_patch(patch, patch.steps(diagonal), mesh);

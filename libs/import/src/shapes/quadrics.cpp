@@ -26,8 +26,6 @@ struct ProfilePoint {
 
 Index steps_for(double turns) { return static_cast<Index>(std::max(std::ceil(turns * kStepsPerTurn), kLeastSteps)); }
 
-bool is_positive(float value) { return std::isfinite(value) && value > 0; }
-
 // Revolves `profile`, a function of v. A pole has a vertex for each cell that meets it, in the middle of the cell's u.
 template <class Profile>
 ir::Mesh revolve(float phi_max, Index rows, const Profile& profile) {
@@ -66,45 +64,32 @@ ir::Mesh revolve(float phi_max, Index rows, const Profile& profile) {
 }  // namespace
 
 ir::Mesh tessellate(const Sphere& sphere) {
-    require(is_positive(sphere.radius), "the sphere's radius must be above 0");
-    const double radius = sphere.radius;
-    const double bottom = std::clamp(std::min(sphere.z_min, sphere.z_max) / radius, -1.0, 1.0);
-    const double top = std::clamp(std::max(sphere.z_min, sphere.z_max) / radius, -1.0, 1.0);
+    const double bottom = sphere.z_min;
+    const double top = sphere.z_max;
     require(bottom < top, "the sphere's zmin and zmax leave nothing of it");
     const double from = std::acos(bottom);
     const double to = std::acos(top);
     ir::Mesh mesh = revolve(sphere.phi_max, steps_for((from - to) / kTurn), [&](double v) {
         const double theta = std::lerp(from, to, v);
         const glm::dvec2 normal(theta == std::numbers::pi ? 0 : std::sin(theta), std::cos(theta));
-        return ProfilePoint{normal * radius, normal};
+        return ProfilePoint{normal, normal};
     });
-    if (bottom == -1 && top == 1 && sphere.phi_max >= 360)
-        mesh.shape = {.kind = ShapeKind::Sphere, .radius = sphere.radius};
+    if (bottom == -1 && top == 1 && sphere.phi_max >= 360) mesh.shape = {.kind = ShapeKind::Sphere, .radius = 1};
     return mesh;
 }
 
 ir::Mesh tessellate(const Disk& disk) {
-    require(is_positive(disk.radius), "the disk's radius must be above 0");
-    require(disk.inner_radius >= 0 && disk.inner_radius < disk.radius,
+    require(disk.inner_radius >= 0 && disk.inner_radius < 1,
             "the disk's innerradius must be from 0 to below its radius");
-    require(std::isfinite(disk.height), "the disk's height must be finite");
-    const auto rings = static_cast<Index>(std::ceil(kDiskRings * (disk.radius - disk.inner_radius) / disk.radius));
-    ir::Mesh mesh = revolve(disk.phi_max, rings, [&](double v) {
-        return ProfilePoint{{std::lerp(disk.radius, disk.inner_radius, v), disk.height}, {0, 1}};
-    });
-    if (disk.inner_radius == 0 && disk.phi_max >= 360) {
-        mesh.shape = {.kind = ShapeKind::Disk, .centre = {0, 0, disk.height}, .radius = disk.radius};
-    }
+    const auto rings = static_cast<Index>(std::ceil(kDiskRings * (1 - disk.inner_radius)));
+    ir::Mesh mesh = revolve(disk.phi_max, rings,
+                            [&](double v) { return ProfilePoint{{std::lerp(1.0, disk.inner_radius, v), 0}, {0, 1}}; });
+    if (disk.inner_radius == 0 && disk.phi_max >= 360) mesh.shape = {.kind = ShapeKind::Disk, .radius = 1};
     return mesh;
 }
 
 ir::Mesh tessellate(const Cylinder& cylinder) {
-    require(is_positive(cylinder.radius), "the cylinder's radius must be above 0");
-    require(is_positive(std::abs(cylinder.z_max - cylinder.z_min)), "the cylinder's zmin and zmax must differ");
-    const float bottom = std::min(cylinder.z_min, cylinder.z_max);
-    const float top = std::max(cylinder.z_min, cylinder.z_max);
-    return revolve(cylinder.phi_max, 1,
-                   [&](double v) { return ProfilePoint{{cylinder.radius, std::lerp(bottom, top, v)}, {1, 0}}; });
+    return revolve(cylinder.phi_max, 1, [](double v) { return ProfilePoint{{1, v}, {1, 0}}; });
 }
 
 }  // namespace ludus::shapes

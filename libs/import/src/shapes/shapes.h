@@ -11,24 +11,20 @@
 
 namespace ludus::shapes {
 
+/// The quadrics have a radius of 1, so that all sizes share a mesh.
 struct Sphere {
-    float radius = 1;
     float z_min = -1;
     float z_max = 1;
     float phi_max = 360;
 };
 
 struct Disk {
-    float radius = 1;
     float inner_radius = 0;
-    float height = 0;
     float phi_max = 360;
 };
 
+/// From z = 0 to z = 1.
 struct Cylinder {
-    float radius = 1;
-    float z_min = -1;
-    float z_max = 1;
     float phi_max = 360;
 };
 

@@ -12,6 +12,8 @@ namespace ludus {
 namespace {
 
 constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
+// Its copy stays in the cache until it is parsed.
+constexpr std::uint64_t kSmallFileBytes = 256 << 10;
 
 // Nothing if `text` is not in that encoding.
 std::optional<Bytes> convert_to_utf8(ByteSpan text, const char* encoding) {
@@ -41,6 +43,11 @@ SourcePtr text_source(SourcePtr source) {
     std::optional<Bytes> text = convert_to_utf8(source->read_all(), "UTF-16");
     if (!text) fail(code::kMalformedInput, {source->name()}, "begins as UTF-16 text but is not; save it as UTF-8");
     return memory_source(source->name(), std::move(*text));
+}
+
+SourcePtr open_text(SourcePtr file) {
+    if (file->size() <= kSmallFileBytes) file = memory_source(file->name(), file->read_all());
+    return text_source(inflate_if_gzip(std::move(file)));
 }
 
 std::string as_utf8(std::string_view name) {
