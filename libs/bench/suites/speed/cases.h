@@ -11,6 +11,7 @@ namespace ludus::bench::speed_suite {
 [[nodiscard]] std::vector<Case> cook_textures();
 [[nodiscard]] std::vector<Case> cook_tangents();
 [[nodiscard]] std::vector<Case> cook_budget();
+[[nodiscard]] std::vector<Case> cook_materials();
 [[nodiscard]] std::vector<Case> open_bundle();
 [[nodiscard]] std::vector<Case> edit_world();
 [[nodiscard]] std::vector<Case> first_pixel();
