@@ -157,6 +157,9 @@ MeshView deform(const Deformer& deformer, const MeshView& mesh, std::span<const 
     for (std::size_t i = 0; i < std::min(weights.size(), deformer.targets.size()); ++i) {
         if (weights[i] != 0) morph(deformer.targets[i], weights[i], view, out);
     }
+    if (view.colors.data() == out.colors.data()) {
+        for (Vec4& color : out.colors) color = clamp(color, 0.0F, 1.0F);  // As glTF asks of morphed colours.
+    }
     if (deformer.influence_sets > 0 && !palette.empty()) skin(Blender(deformer, palette), view, out);
     if (view.normals.empty()) return view;
     adopt(view.normals, out.normals);
