@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
+#include <vector>
 
 #include <fmt/format.h>
 
 #include "ludus/core/math.h"
+#include "ludus/core/parallel.h"
 #include "ludus/image/convert.h"
 
 namespace ludus {
@@ -15,34 +18,56 @@ namespace {
 // Keeps the relative error of near-black pixels finite.
 constexpr double kBlackOffset = 0.01;
 
-Image finite_rgb(const ImageView& image, std::string_view role) {
-    Image rgb = to_float(image, Transfer::Srgb, 3);
+// A band of both images stays in the cache between its conversion and its use.
+constexpr std::size_t kBandRows = 8;
+
+std::size_t band_count(const ImageView& image) { return (image.shape.height + kBandRows - 1) / kBandRows; }
+
+Image finite_rgb(const ImageView& image, std::size_t band, std::string_view role) {
+    const std::size_t top = band * kBandRows;
+    const std::size_t row_bytes = image.pixels.size() / image.shape.height;
+    ImageShape shape = image.shape;
+    shape.height = static_cast<std::uint32_t>(std::min(kBandRows, shape.height - top));
+    Image rgb = to_float({shape, image.pixels.subspan(top * row_bytes, shape.height * row_bytes)}, Transfer::Srgb, 3);
     const auto samples = rgb.samples<float>();
     const auto bad = std::ranges::find_if_not(samples, [](float value) { return std::isfinite(value); });
     if (bad != samples.end()) {
         const auto pixel = static_cast<std::size_t>(bad - samples.begin()) / 3;
         fail(code::kInvalidArgument, {},
-             fmt::format("the {} is not finite at pixel ({}, {})", role, pixel % rgb.shape.width,
-                         pixel / rgb.shape.width));
+             fmt::format("the {} is not finite at pixel ({}, {})", role, pixel % shape.width,
+                         top + pixel / shape.width));
     }
     return rgb;
 }
 
-/// Calls `visit` with each pixel's index and its linear colour in both images.
-void for_each_pixel(const ImageView& image, const ImageView& reference, const auto& visit) {
+/// Calls `visit`, in parallel, with each band's number and its linear colours in both images.
+void for_each_band(const ImageView& image, const ImageView& reference, const auto& visit) {
     if (image.shape.width != reference.shape.width || image.shape.height != reference.shape.height) {
         fail(code::kInvalidArgument, {},
              fmt::format("the images differ in size: {} x {} and {} x {}", image.shape.width, image.shape.height,
                          reference.shape.width, reference.shape.height));
     }
-    Image ours = finite_rgb(image, "image");
-    Image theirs = finite_rgb(reference, "reference");
-    for (std::size_t i = 0; i < image.shape.pixel_count(); ++i) {
-        visit(i, DVec3(ours.samples<Vec3>()[i]), DVec3(theirs.samples<Vec3>()[i]));
-    }
+    parallel_for(band_count(image), [&](std::size_t band) {
+        const Image ours = finite_rgb(image, band, "image");
+        const Image theirs = finite_rgb(reference, band, "reference");
+        visit(band, ours.view().samples<Vec3>(), theirs.view().samples<Vec3>());
+    });
 }
 
-double mean(const DVec3& color) { return (color.r + color.g + color.b) / 3; }
+struct Sums {
+    double squared = 0;
+    double relative = 0;
+    double reference_squared = 0;
+    double image = 0;
+    double reference = 0;
+
+    friend Sums operator+(const Sums& a, const Sums& b) {
+        return {a.squared + b.squared, a.relative + b.relative, a.reference_squared + b.reference_squared,
+                a.image + b.image, a.reference + b.reference};
+    }
+};
+
+double mean(const DVec3& color) { return (color.r + color.g + color.b) * (1.0 / 3); }
 
 double relative_squared_error(const DVec3& color, const DVec3& reference) {
     return mean((color - reference) * (color - reference) / (reference * reference + kBlackOffset));
@@ -60,33 +85,37 @@ Vec3 heat_color(float unit) {
 
 Result<ImageError> compare_images(const ImageView& image, const ImageView& reference) {
     return guarded([&] {
-        double squared = 0;
-        double relative = 0;
-        double reference_squared = 0;
-        double image_sum = 0;
-        double reference_sum = 0;
-        for_each_pixel(image, reference, [&](std::size_t /*index*/, const DVec3& ours, const DVec3& theirs) {
-            squared += mean((ours - theirs) * (ours - theirs));
-            relative += relative_squared_error(ours, theirs);
-            reference_squared += mean(theirs * theirs);
-            image_sum += mean(ours);
-            reference_sum += mean(theirs);
-        });
+        std::vector<Sums> bands(band_count(image));
+        for_each_band(
+            image, reference, [&](std::size_t band, std::span<const Vec3> ours, std::span<const Vec3> theirs) {
+                Sums sums;
+                for (std::size_t i = 0; i < ours.size(); ++i) {
+                    const DVec3 a = ours[i];
+                    const DVec3 b = theirs[i];
+                    sums = sums +
+                           Sums{mean((a - b) * (a - b)), relative_squared_error(a, b), mean(b * b), mean(a), mean(b)};
+                }
+                bands[band] = sums;
+            });
+        const Sums sums = std::accumulate(bands.begin(), bands.end(), Sums{});
         // Equal images have no error even if they are black.
-        if (squared == 0) return ImageError{};
+        if (sums.squared == 0) return ImageError{};
         const auto count = static_cast<double>(image.shape.pixel_count());
-        return ImageError{squared / count, relative / count, std::sqrt(squared / reference_squared),
-                          image_sum / reference_sum};
+        return ImageError{sums.squared / count, sums.relative / count, std::sqrt(sums.squared / sums.reference_squared),
+                          sums.image / sums.reference};
     });
 }
 
 Result<Image> error_map(const ImageView& image, const ImageView& reference) {
     return guarded([&] {
         Image map({image.shape.width, image.shape.height, {SampleType::U8, 3}});
-        for_each_pixel(image, reference, [&](std::size_t index, const DVec3& ours, const DVec3& theirs) {
-            const Vec3 color = round(heat_color(static_cast<float>(std::sqrt(relative_squared_error(ours, theirs)))));
-            map.samples<glm::vec<3, std::uint8_t>>()[index] = color;
-        });
+        for_each_band(
+            image, reference, [&](std::size_t band, std::span<const Vec3> ours, std::span<const Vec3> theirs) {
+                const auto codes = map.samples<glm::vec<3, std::uint8_t>>().subspan(band * kBandRows * map.shape.width);
+                for (std::size_t i = 0; i < ours.size(); ++i)
+                    codes[i] =
+                        heat_color(std::sqrt(static_cast<float>(relative_squared_error(ours[i], theirs[i])))) + 0.5F;
+            });
         return map;
     });
 }

@@ -359,6 +359,15 @@ TEST_CASE("comparison gives the error figures and a map") {
     CHECK(values_of(unwrap(error_map(image.view(), reference.view()))) == Values{0, 0, 0, 255, 255, 255});
     CHECK(!compare_images(image.view(), noise({1, 2, {U8, 1}}).view()));
     CHECK(!compare_images(image_of<float>({2, 1, {F32, 1}}, {1, NAN}).view(), reference.view()));
+
+    // Every row of a tall image counts, in its own place.
+    const Image black = image_of<float>({1, 19, {F32, 1}}, std::vector<float>(19));
+    Image marked = black;
+    marked.samples<float>()[18] = 19;
+    CHECK(near({unwrap(compare_images(marked.view(), black.view())).mse}, {19}, 1e-12));
+    CHECK(values_of(unwrap(error_map(marked.view(), black.view()))).back() == 255);
+    marked.samples<float>()[17] = NAN;
+    CHECK(compare_images(marked.view(), black.view()).error().message.contains("(0, 17)"));
 }
 
 }  // namespace ludus::test

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "ludus/core/parallel.h"
+
 namespace ludus {
 namespace {
 
@@ -69,8 +71,11 @@ Result<> merge(Picture& picture, const Picture& other, const std::string& name) 
             const double added = std::pow(share, power);
             const std::span<float> values = image.samples<float>();
             const std::span<const float> others = other.layers.at(layer).view().samples<float>();
-            for (std::size_t i = 0; i < values.size(); ++i)
-                values[i] = static_cast<float>(values[i] * kept + others[i] * added);
+            constexpr std::size_t kValuesPerTask = 65536;
+            parallel_ranges(values.size(), kValuesPerTask, [&](std::size_t begin, std::size_t end) {
+                for (std::size_t i = begin; i < end; ++i)
+                    values[i] = static_cast<float>(values[i] * kept + others[i] * added);
+            });
         }
     });
 }

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "ludus/core/parallel.h"
 #include "ludus/image/encode.h"
 #include "ludus/render/picture.h"
 #include "ludus/render/settings.h"
@@ -22,18 +23,22 @@ const std::map<Layer, std::vector<std::string>> kChannels{
 
 /// Interleaves the named channels, if the file has them all.
 std::optional<Image> gather(const LayeredImage& file, const std::vector<std::string>& names) {
-    std::optional<Image> image;
-    for (std::size_t channel = 0; channel < names.size(); ++channel) {
-        const auto found = std::ranges::find(file.layers, std::vector{names[channel]}, &LayeredImage::Layer::channels);
+    std::vector<ImageView> planes;
+    for (const std::string& name : names) {
+        const auto found = std::ranges::find(file.layers, std::vector{name}, &LayeredImage::Layer::channels);
         if (found == file.layers.end()) return std::nullopt;
-        const ImageView plane = found->image.view();
-        if (!image)
-            image.emplace(ImageShape{
-                plane.shape.width, plane.shape.height, {SampleType::F32, static_cast<std::uint16_t>(names.size())}});
-        for (std::size_t i = 0; i < plane.shape.pixel_count(); ++i) {
-            image->samples<float>()[i * names.size() + channel] = plane.samples<float>()[i];
-        }
+        planes.push_back(found->image.view());
     }
+    const ImageShape& shape = planes.front().shape;
+    Image image({shape.width, shape.height, {SampleType::F32, static_cast<std::uint16_t>(planes.size())}});
+    const std::span<float> values = image.samples<float>();
+    parallel_for(shape.height, [&](std::size_t y) {
+        for (std::size_t channel = 0; channel < planes.size(); ++channel) {
+            const std::span<const float> plane = planes[channel].samples<float>();
+            for (std::size_t i = y * shape.width; i < (y + 1) * shape.width; ++i)
+                values[i * planes.size() + channel] = plane[i];
+        }
+    });
     return image;
 }
 
