@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "ludus/transport/prepared_scene.h"
+#include "ludus/scene/unlit.h"
 
 namespace ludus {
 namespace {
@@ -110,8 +110,7 @@ Plan make_plan(const SceneTables& tables, const RenderSettings& settings) {
         return static_cast<std::uint32_t>(samples * shard / settings.shard.count);
     };
     plan.samples = {boundary(settings.shard.index), boundary(settings.shard.index + 1)};
-    plan.neutral_sky =
-        settings.sky == NeutralSky::On || (settings.sky == NeutralSky::Auto && transport::is_unlit(tables));
+    plan.neutral_sky = settings.sky == NeutralSky::On || (settings.sky == NeutralSky::Auto && is_unlit(tables));
     constexpr double kTypicalPathsPerSecond = 4e6;
     plan.expected_paths = std::min(static_cast<double>(samples) * plan.size.x * plan.size.y,
                                    settings.seconds.value_or(kInfinity) * kTypicalPathsPerSecond);

@@ -161,16 +161,6 @@ float spread(const Lamp& lamp) {
 
 }  // namespace
 
-bool is_unlit(const SceneTables& tables) {
-    const auto lights_scene = [&](const Part& part) {
-        const ColorInput& emission = tables.materials[part.material].emission;
-        return shines(emission.factor) && (emission.texture == kNone || tables.info.camera_is_framed == 0);
-    };
-    return std::ranges::none_of(tables.lights, shines, &Light::intensity) &&
-           std::ranges::none_of(tables.media, shines, &Medium::emission) &&
-           std::ranges::none_of(tables.parts, lights_scene);
-}
-
 std::vector<Lamp> gather_lamps(const SceneSource& source, std::span<const Lamp> sky_suns) {
     std::vector<Lamp> lamps(sky_suns.begin(), sky_suns.end());
     for (const Light& light : source.tables.lights) {

@@ -24,9 +24,6 @@ struct Lamp {
     Vec4 shape{0};
 };
 
-/// Whether nothing lights the scene, by the path tracer's rule.
-[[nodiscard]] bool is_unlit(const SceneTables& tables);
-
 /// At most kMostLights: the suns first, and the stronger before the weaker. `sky_suns` are added to the scene's.
 [[nodiscard]] std::vector<Lamp> gather_lamps(const SceneSource& source, std::span<const Lamp> sky_suns);
 

@@ -6,6 +6,7 @@
 
 #include "embedded.h"
 #include "ludus/core/color.h"
+#include "ludus/scene/unlit.h"
 
 namespace ludus::viewport {
 namespace {
