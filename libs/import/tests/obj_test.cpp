@@ -40,6 +40,7 @@ TEST_CASE("an OBJ file gives the same square however it is written") {
              std::string(
                  "  v\t0 0 0 1\r\nv +2. -0 3e-047 # two\r\n\r\nv 2 \\\r\n1 0\r\nv 0 .1E+001 0\r\nf 1// 2// \\ \r\n 3/ "
                  "4#end\r\n"),
+             "v 0.000000 -0.000000 0 # C:\\art\\\nv 2.000000 0 0\nv 2 1 0\nv 0 0.100000e1 0\nf 1 2 3 4",
              "v 0,0 0,0 0,0\nv 2,0 0 0\nv 2.0, 1.0, 0.0\nv 0,1,0\nf 1 2 3 4\n",
          }) {
         const Fixture square("a.obj", text);
@@ -48,6 +49,18 @@ TEST_CASE("an OBJ file gives the same square however it is written") {
         CHECK((square.scene.meshes.at(0).positions == Array<Vec3>{{0, 0, 0}, {2, 0, 0}, {2, 1, 0}, {0, 1, 0}}));
         CHECK((square.scene.meshes[0].triangles == Array<Triangle>{{0, 1, 2}, {0, 2, 3}}));
     }
+}
+
+TEST_CASE("OBJ numbers of six decimals are rounded correctly") {
+    std::string text = kSquare;
+    Array<Vec3> expected;
+    for (int i = 1; i <= 999; ++i) {
+        const std::string number = fmt::format("{}.{:06}", i % 10, i * 7919 % 1'000'000);
+        const float value = std::stof(number);
+        expected.emplace_back(value, -value, std::stof(number + "5"));
+        text += fmt::format("vn {0} -{0} {0}5\n{1}", number, i % 3 == 0 ? "f 1//-3 2//-2 3//-1\n" : "");
+    }
+    CHECK(Fixture("a.obj", text).scene.meshes.at(0).normals == expected);
 }
 
 TEST_CASE("OBJ faults are told with their line") {
@@ -120,6 +133,16 @@ TEST_CASE("a smoothing group reaches across materials, and no further") {
         close(Fixture("a.obj", roof + "usemtl b\nf 1 4 2").scene.meshes.at(0).normals.at(0), normalize(Vec3(0, 1, 1))));
     CHECK(close(Fixture("a.obj", roof + "s 2\nf 1/1 4/1 2/1").scene.meshes.at(0).normals.at(0), Vec3(0, 0, 1)));
     CHECK(Fixture("a.obj", roof + "s off\nf 1 4 2").scene.meshes.at(1).shading == ir::Shading::Flat);
+}
+
+TEST_CASE("many smoothing groups that meet at one position each keep their own normal") {
+    constexpr std::size_t kGroups = 40;
+    std::string text = "v 0 0 0\nv 0 0 1\n";
+    for (std::size_t i = 0; i < kGroups; ++i) text += fmt::format("v 1 {0} 0\ns {1}\nf 1 -1 2\n", i, i + 1);
+    const Fixture book("a.obj", text);
+    const ir::Mesh& mesh = book.scene.meshes.at(0);
+    for (std::size_t i = 0; i < kGroups; ++i)
+        CHECK(close(mesh.normals.at(mesh.triangles.at(i).x), normalize(Vec3(i, -1, 0))));
 }
 
 TEST_CASE("OBJ colours, names and survey coordinates are kept") {

@@ -4,6 +4,7 @@
 #include "obj/block.h"
 
 #include <algorithm>
+#include <array>
 
 #include "obj/lines.h"
 #include "text/numbers.h"
@@ -28,6 +29,24 @@ bool repeats(std::string_view number, const char* text) {
     return difference << 8 * (digits::kPerWord - number.size()) == 0 && !digits::is_digit(text[number.size()]);
 }
 
+// A digit, a point and six more: what printf's %f makes of every normal, and of most texture coordinates. With the
+// length settled by a branch, the next number's loads need not wait for this one's digits.
+template <class Float>
+[[gnu::always_inline]] inline bool read_six_decimals(const char*& cursor, Float& value) {
+    constexpr std::int32_t kMillion = 1'000'000;
+    static constexpr std::array<Float, 2> kDivisors{kMillion, -kMillion};
+    const std::size_t sign = *cursor == '-' ? 1 : 0;
+    const char* text = cursor + sign;
+    if (text[1] != '.' || !digits::is_digit(text[0])) return false;
+    const digits::Run fraction = digits::leading(text + 2);
+    if (fraction.length != 6 || !is_whitespace(text[8])) return false;
+    // Both operands are exact, even as floats, so the division rounds once.
+    value =
+        static_cast<Float>((text[0] - '0') * kMillion + static_cast<std::int32_t>(fraction.value)) / kDivisors[sign];
+    cursor = text + 8;
+    return true;
+}
+
 // Each read_ function takes the text after its keyword. It returns the line's end, or null if it has added nothing.
 class RecordReader {
 public:
@@ -47,7 +66,8 @@ private:
     template <class Number>
     [[gnu::always_inline]] bool read_field(const char*& cursor, Number& value) const {
         cursor = after_blanks(cursor);
-        if (!read_number(cursor, limit_, value) || !is_whitespace(*cursor)) return false;
+        if (!read_six_decimals(cursor, value) && (!read_number(cursor, limit_, value) || !is_whitespace(*cursor)))
+            return false;
         cursor = after_blanks(cursor);
         return true;
     }

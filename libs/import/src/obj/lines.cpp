@@ -16,7 +16,7 @@ std::uint32_t take_statement(std::string_view& text, std::string& statement) {
         text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
         statement += line;
         // A comment may end in a Windows folder's name.
-        if (!line.ends_with('\\') || statement.starts_with('#')) return lines;
+        if (!line.ends_with('\\') || line.contains('#')) return lines;
         statement.back() = ' ';
     }
 }

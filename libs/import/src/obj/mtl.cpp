@@ -180,7 +180,7 @@ void add_material(std::string name, MtlMaterial material, MtlMaterials& material
 void read_mtl(const SourcePtr& library, MtlMaterials& materials, Diagnostics& log) {
     const Bytes bytes = text_source(inflate_if_gzip(library))->read_all();
     std::string_view text = as_text(bytes);
-    const bool by_blender = text.starts_with("# Blender");
+    const bool by_blender = trimmed(text).starts_with("# Blender");
 
     std::string name;
     std::optional<MtlMaterial> material;

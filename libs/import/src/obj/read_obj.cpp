@@ -41,7 +41,7 @@ void add_materials(const ImportJob& job, const Model& model) {
         const std::string& name = model.materials[i].name;
         const MaterialUse use{std::ranges::any_of(users[i], [](const ir::Mesh* mesh) { return !mesh->colors.empty(); }),
                               [&] { return uv_length(users[i]); }};
-        add_material(job, name.empty() ? "default" : as_utf8(name), definitions[i].value_or(undefined), use);
+        add_material(job, name.empty() ? "default" : as_utf8(name), definitions[i] ? *definitions[i] : undefined, use);
     }
 }
 
