@@ -33,6 +33,8 @@ std::vector<float> decoding_table(const TextureNode& node, PixelFormat format) {
     return table;
 }
 
+bool is_on_border(float coordinate, Wrap wrap) { return wrap == Wrap::Black && (coordinate < 0 || coordinate > 1); }
+
 std::size_t texel_index(float coordinate, std::uint32_t size, Wrap wrap) {
     if (wrap == Wrap::Repeat) coordinate -= std::floor(coordinate);
     if (wrap == Wrap::Mirror) coordinate = std::abs(coordinate - (2 * std::round(coordinate / 2)));
@@ -94,6 +96,7 @@ inline float TextureSampler::Step::sample(std::size_t index) const {
 
 inline Vec3 TextureSampler::Step::texel(const Vec2& uv) const {
     const auto [width, height, format] = image.shape;
+    if (is_on_border(uv.x, node.wrap_u) || is_on_border(uv.y, node.wrap_v)) return Vec3(0);
     const std::size_t first =
         (texel_index(uv.y, height, node.wrap_v) * width + texel_index(uv.x, width, node.wrap_u)) * format.channels;
     if (node.channel == Channel::Alpha) return Vec3(format.has_alpha() ? sample(first + format.channels - 1) : 1);

@@ -6,17 +6,10 @@
 #include <span>
 #include <vector>
 
+#include "expression.h"
 #include "ludus/image/image.h"
-#include "ludus/scene/texture.h"
 
 namespace ludus {
-
-using Expression = std::vector<TextureNode>;
-
-/// Whether the node reads texture coordinates.
-[[nodiscard]] inline bool is_mapped(const TextureNode& node) {
-    return node.op == TextureOp::Image || node.op == TextureOp::Checkerboard;
-}
 
 /// How a baked image lies on a surface.
 struct TextureLayout {

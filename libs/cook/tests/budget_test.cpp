@@ -6,10 +6,11 @@
 #include <tbb/task_arena.h>
 
 #include "ludus/cook/preview.h"
-#include "output/glb/bake.h"
+#include "output/image_of.h"
 #include "scene_builder.h"
 #include "scratch.h"
 #include "street.h"
+#include "texture_sampler.h"
 
 namespace ludus {
 namespace {
@@ -41,14 +42,14 @@ Names slot_names(const CookedScene& cooked) {
 }
 
 Texels texels_of(const CookedScene& cooked, Index image) {
-    const auto samples = glb::image_of(cooked.bundle, image).samples<std::uint8_t>();
+    const auto samples = image_of(cooked.bundle, image).samples<std::uint8_t>();
     return {samples.begin(), samples.end()};
 }
 
 Vec3 read(const CookedScene& cooked, Index texture, float u) {
     const std::span<const TextureNode> nodes = cooked.bundle.tables().expression(texture);
-    const auto image_of = [&](const TextureNode& node) { return glb::image_of(cooked.bundle, node.image); };
-    return TextureSampler({nodes.begin(), nodes.end()}, image_of)({u, 0.5F});
+    const auto pixels = [&](const TextureNode& node) { return image_of(cooked.bundle, node.image); };
+    return TextureSampler({nodes.begin(), nodes.end()}, pixels)({u, 0.5F});
 }
 
 bool near(const Vec3& value, const Vec3& wanted) { return length(value - wanted) < 0.01F; }
@@ -109,7 +110,7 @@ TEST_CASE("What cannot fit is refused with the limit to raise") {
     const CookedScene cooked = b.cook(within({.texture_side = 1, .bundle_bytes = 80'000}));
     CHECK(cooked.report.budget->geometry_bytes == 72'000);
     CHECK(cooked.report.bundle_bytes <= cooked.report.budget->used.bundle_bytes);
-    CHECK(glb::image_of(cooked.bundle, cooked.bundle.tables().lights[3].image).samples<float>()[0] == 45.5F);
+    CHECK(image_of(cooked.bundle, cooked.bundle.tables().lights[3].image).samples<float>()[0] == 45.5F);
 }
 
 TEST_CASE("Flattening keeps each triangle's place, front and shading") {
@@ -190,6 +191,30 @@ TEST_CASE("A surface map gives back its normal, roughness and metallic, each by 
     CHECK(crowded.report.diagnostics.count(code::kNormalMapDropped) == 2);
 }
 
+TEST_CASE("Maps that are copied have the texels of those that are evaluated") {
+    Texels row;
+    for (unsigned i = 0; i < 4 * 256; ++i) row.push_back(static_cast<std::uint8_t>(i / 4 * (2 * (i % 4) + 1) + i % 4));
+    const auto cook = [&](bool as_products) {
+        Builder b;
+        const auto map = [&](Channel channel, Encoding encoding = {}) {
+            const Index image = texture(b, 4, row, channel, encoding);
+            return as_products ? b.scene.add_texture({.op = TextureOp::Multiply}, {image, b.scene.add_texture({})})
+                               : image;
+        };
+        b.add({.model = MaterialModel::MetallicRoughness,
+               .alpha_mode = AlphaMode::Mask,
+               .base_color = {Vec3(1), map(Channel::Rgb, Encoding::Srgb)},
+               .metallic = {1, map(Channel::Blue)},
+               .roughness = {1, map(Channel::Green)},
+               .opacity = {1, map(Channel::Alpha)},
+               .normal_map = {map(Channel::Rgb)}});
+        return b.cook(within({}));
+    };
+    const CookedScene copied = cook(false);
+    CHECK(texels_of(copied, 0) == row);
+    CHECK(texels_of(copied, 1) == texels_of(cook(true), 1));
+}
+
 TEST_CASE("The largest texture is halved first, in linear light") {
     Builder b;
     b.add({.base_color = {Vec3(1), texture(b, 1, {0, 255, 0, 255}, Channel::Rgb, Encoding::Srgb)}});
@@ -199,6 +224,17 @@ TEST_CASE("The largest texture is halved first, in linear light") {
     CHECK(texels_of(cooked, 1) == Texels{7, 7, 7, 255, 9, 9, 9, 255});
     CHECK(cooked.report.diagnostics.count(code::kTextureDownscaled) == 1);
     CHECK(near(b.cook(within({.textures = 1})).bundle.tables().materials[0].base_color.factor, Vec3(0.5F)));
+}
+
+TEST_CASE("A decal that is baked with another mapping keeps its black border") {
+    Builder b;
+    const Index decal = b.texture(png(1, {255}), {.wrap_u = Wrap::Black, .uv_transform = UvTransform(2)});
+    const Index wall = b.texture(png(1, {255}));
+    b.add({.base_color = {Vec3(1), b.scene.add_texture({.op = TextureOp::Multiply}, {decal, wall})}});
+    const CookedScene cooked = b.cook(within({.texture_side = 4}));
+    const Index baked = cooked.bundle.tables().materials[0].base_color.texture;
+    CHECK(read(cooked, baked, 0.25F) == Vec3(1));
+    CHECK(read(cooked, baked, 0.75F) == Vec3(0));
 }
 
 TEST_CASE("An emission map above 1 keeps its radiance") {

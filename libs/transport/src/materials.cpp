@@ -1,5 +1,6 @@
 // What the integrator must know of a material before it evaluates it.
 
+#include "ludus/scene/optics.h"
 #include "ludus/transport/bsdf/microfacet.h"
 #include "stages.h"
 
@@ -30,11 +31,7 @@ std::uint32_t scattering_traits(const Material& material) {
 }
 
 bool is_oriented(const Material& material) {
-    const bool anisotropic =
-        material.model == MaterialModel::MetallicRoughness
-            ? material.gltf.anisotropy.factor != 0
-            : material.roughness != material.roughness_v || material.coat.roughness != material.coat.roughness_v;
-    return anisotropic || material.normal_map.texture != kNone || material.bump.texture != kNone;
+    return is_anisotropic(material) || material.normal_map.texture != kNone || material.bump.texture != kNone;
 }
 
 bool is_culled(const Material& material) {

@@ -4,23 +4,35 @@
 #include <algorithm>
 #include <map>
 #include <memory>
+#include <optional>
+#include <utility>
 
 #include "budget/layers.h"
 #include "budget/stages.h"
+#include "fill_image.h"
 #include "ludus/core/direction.h"
-#include "ludus/core/parallel.h"
 #include "ludus/image/resample.h"
 #include "stages/stages.h"
 
 namespace ludus::budget {
 namespace {
 
-constexpr std::size_t kRowsPerTask = 16;
 // A mean is taken over at most this many texels each way, each the box-filtered mean of those beneath it.
 constexpr std::uint32_t kMeanSide = 64;
 
 /// How the texels of an image are averaged.
 enum class Blend : std::uint8_t { Linear, Srgb, Normals };
+
+/// One channel of an 8-bit image. With a step of 0, it is a constant.
+struct Plane {
+    const std::uint8_t* first = nullptr;
+    std::size_t step = 0;
+
+    [[nodiscard]] std::uint8_t operator[](std::size_t texel) const { return first[texel * step]; }
+};
+
+constexpr std::uint8_t kFullByte = 255;
+constexpr Plane kFullPlane{&kFullByte};
 
 /// The source images of one map, each halved as near to the map's size as it goes.
 class Sources {
@@ -44,6 +56,26 @@ public:
             if (!can_read(layer, node)) node = {.value = node.value * node.scale + node.bias};
         }
         return {expression, [&](const TextureNode& node) { return reduced_.at(key_of(layer, node))->view(); }};
+    }
+
+    /// A component of a layer, if an image has it in the map's size and in 8 bits of this encoding, as most do.
+    [[nodiscard]] std::optional<Plane> plane(const Layer& layer, unsigned component, Encoding encoding) const {
+        if (layer.empty()) return kFullPlane;
+        const TextureNode& node = layer.baked.back();
+        if (node.op != TextureOp::Image || !can_read(layer, node) || node.encoding != encoding ||
+            node.channel == Channel::Mean || node.scale != Vec3(1) || node.bias != Vec3(0)) {
+            return std::nullopt;
+        }
+        const ImageView image = reduced_.at(key_of(layer, node))->view();
+        const auto [width, height, format] = image.shape;
+        if (format.type != SampleType::U8 || width != map_.shape.width || height != map_.shape.height)
+            return std::nullopt;
+        const std::uint8_t* samples = image.samples<std::uint8_t>().data();
+        if (node.channel == Channel::Alpha)
+            return format.has_alpha() ? Plane{samples + format.channels - 1, format.channels} : kFullPlane;
+        if (node.channel != Channel::Rgb)
+            component = unsigned{std::to_underlying(node.channel)} - std::to_underlying(Channel::Red);
+        return Plane{samples + (format.channels < 3 ? 0 : component), format.channels};
     }
 
     [[nodiscard]] std::vector<Finish> take_reports() { return std::move(reports_); }
@@ -86,29 +118,6 @@ private:
     std::vector<Finish> reports_;
 };
 
-/// Calls `visit` with the place of each texel's centre in these rows.
-template <class Visit>
-void for_each_texel(const ImageShape& shape, std::size_t begin, std::size_t end, const Visit& visit) {
-    const Vec2 size(shape.width, shape.height);
-    for (std::size_t y = begin; y < end; ++y) {
-        for (std::uint32_t x = 0; x < shape.width; ++x) visit((Vec2(x, y) + 0.5F) / size);
-    }
-}
-
-/// Goes through floats a band of rows at a time, which stays in the cache.
-template <class TexelAt>
-Image fill(const ImageShape& shape, Transfer transfer, const TexelAt& texel_at) {
-    Image image(shape);
-    parallel_ranges(shape.height, kRowsPerTask, [&](std::size_t begin, std::size_t end) {
-        Image band({shape.width, static_cast<std::uint32_t>(end - begin), {SampleType::F32, 4}});
-        Vec4* out = band.samples<Vec4>().data();
-        for_each_texel(shape, begin, end, [&](const Vec2& place) { *out++ = texel_at(place); });
-        std::ranges::copy(quantize(band.view(), transfer, SampleType::U8).pixels,
-                          &image.pixels[begin * shape.width * shape.format.pixel_bytes()]);
-    });
-    return image;
-}
-
 /// What baking found out, which the materials that read the map must follow.
 struct Baked {
     Image image;
@@ -118,6 +127,23 @@ struct Baked {
     Box<Vec3> coverage;
 };
 
+using Texel = glm::vec<4, std::uint8_t>;
+
+/// Copies bytes, which is many times as quick as evaluating them. Empty unless all four planes are there.
+std::optional<Image> interleave(const ImageShape& shape, const std::array<std::optional<Plane>, 4>& planes) {
+    if (!std::ranges::all_of(planes, [](const auto& plane) { return plane.has_value(); })) return std::nullopt;
+    const auto [red, green, blue, alpha] = std::array{*planes[0], *planes[1], *planes[2], *planes[3]};
+    Image image(shape);
+    const std::span<Texel> texels = image.samples<Texel>();
+    for (std::size_t i = 0; i < texels.size(); ++i) texels[i] = {red[i], green[i], blue[i], alpha[i]};
+    return image;
+}
+
+std::optional<Image> copy_color(const Map& map, const Sources& sources) {
+    const auto color = [&](unsigned component) { return sources.plane(map.rgb, component, Encoding::Srgb); };
+    return interleave(map.shape, {color(0), color(1), color(2), sources.plane(map.alpha, 0, Encoding::Linear)});
+}
+
 void bake_color(const Map& map, const Sources& sources, bool may_pass_one, Baked& baked) {
     const TextureSampler color = sources.sampler(map.rgb);
     const TextureSampler coverage = sources.sampler(map.alpha);
@@ -126,22 +152,43 @@ void bake_color(const Map& map, const Sources& sources, bool may_pass_one, Baked
                        [&](const Vec2& place) { baked.gain = std::max(baked.gain, largest(color(place))); });
     }
     const float scale = 1 / baked.gain;
-    baked.image = fill(map.shape, Transfer::Srgb,
-                       [&](const Vec2& place) { return Vec4(color(place) * scale, coverage(place).x); });
+    const auto texel_at = [&](const Vec2& place) { return Vec4(color(place) * scale, coverage(place).x); };
+    std::optional<Image> copy = copy_color(map, sources);
+    baked.image = copy ? std::move(*copy) : fill_image(map.shape.width, map.shape.height, Transfer::Srgb, texel_at);
     if (map.alpha.empty()) return;
-    const std::span<const std::uint8_t> samples = baked.image.view().samples<std::uint8_t>();
-    for (std::size_t i = 3; i < samples.size(); i += 4) baked.coverage.grow(Vec3(samples[i]) / 255.0F);
+    const auto [least, most] =
+        std::ranges::minmax(baked.image.view().samples<Texel>(), {}, [](const Texel& texel) { return texel.a; });
+    baked.coverage = {Vec3(least.a) / float{kFullByte}, Vec3(most.a) / float{kFullByte}};
 }
 
-void bake_surface(const Map& map, const Sources& sources, Baked& baked) {
+// The reader finds z from x and y, so they must be those of a unit vector.
+Vec2 unit_slope(const Vec3& encoded) { return Vec2(unit_or_zero(encoded * 2.0F - 1.0F)) * 0.5F + 0.5F; }
+
+std::optional<Image> copy_surface(const Map& map, const Sources& sources, bool is_flat) {
+    static constexpr std::uint8_t kNoSlope = 128;
+    const auto linear = [&](const Layer& layer, unsigned component) {
+        return sources.plane(layer, component, Encoding::Linear);
+    };
+    const auto normal = [&](unsigned component) { return is_flat ? Plane{&kNoSlope} : linear(map.rgb, component); };
+    std::optional<Image> image =
+        interleave(map.shape, {normal(0), normal(1), linear(map.blue, 0), linear(map.alpha, 0)});
+    if (!image || is_flat) return image;
+    const Plane z = *normal(2);
+    for (std::size_t i = 0; Texel& texel : image->samples<Texel>()) {
+        const Vec2 slope = unit_slope(Vec3(texel.x, texel.y, z[i++]) / float{kFullByte}) * float{kFullByte} + 0.5F;
+        texel = {slope.x, slope.y, texel.z, texel.w};
+    }
+    return image;
+}
+
+Image bake_surface(const Map& map, const Sources& sources) {
+    const bool is_flat = map.rgb.empty() || !sources.can_read(map.rgb);
+    if (std::optional<Image> copy = copy_surface(map, sources, is_flat)) return std::move(*copy);
     const TextureSampler normal = sources.sampler(map.rgb);
     const TextureSampler roughness = sources.sampler(map.blue);
     const TextureSampler metallic = sources.sampler(map.alpha);
-    const bool is_flat = map.rgb.empty() || !baked.has_rgb;
-    baked.image = fill(map.shape, Transfer::Linear, [&](const Vec2& place) {
-        // The reader finds z from x and y, so they must be those of a unit vector.
-        const Vec2 slope = is_flat ? Vec2(0) : Vec2(unit_or_zero(normal(place) * 2.0F - 1.0F));
-        return Vec4(slope * 0.5F + 0.5F, roughness(place).x, metallic(place).x);
+    return fill_image(map.shape.width, map.shape.height, Transfer::Linear, [&](const Vec2& place) {
+        return Vec4(is_flat ? Vec2(0.5F) : unit_slope(normal(place)), roughness(place).x, metallic(place).x);
     });
 }
 
@@ -176,7 +223,7 @@ Finish bake_map(Plan& plan, Index index, bool may_pass_one) {
     if (map.kind == TextureKind::Color) {
         bake_color(map, sources, may_pass_one, baked);
     } else {
-        bake_surface(map, sources, baked);
+        baked.image = bake_surface(map, sources);
     }
     return [&plan, &map, index, reports = sources.take_reports(), baked = std::move(baked)]() mutable {
         for (Finish& report : reports) report();

@@ -71,6 +71,14 @@ void copy_piece(const ir::Mesh& piece, const Run& at, ir::Mesh& whole) {
                            [&](const Triangle& corners) { return corners + at.first_vertex; });
 }
 
+const ir::Mesh& move_copy(const ir::Mesh& source, const Affine& to_world, ir::Mesh& copy) {
+    copy = source;
+    transform_mesh(copy, to_world);
+    // A scale of zero leaves some normals no direction.
+    std::ranges::replace(copy.normals, Vec3(0), Vec3(0, 1, 0));
+    return copy;
+}
+
 ir::Mesh merge_pieces(const Plan& plan, Index slot, std::span<const Piece> pieces, const DVec3& origin) {
     const ir::Scene& scene = plan.job.scene;
     ir::Mesh whole;
@@ -81,19 +89,17 @@ ir::Mesh merge_pieces(const Plan& plan, Index slot, std::span<const Piece> piece
     parallel_for(runs.size(), [&](std::size_t i) {
         plan.job.progress.advance(0);
         Run at = runs[i];
-        ir::Mesh placed;  // Its arrays serve the whole run, so a million small instances allocate little.
+        ir::Mesh moved;  // Its arrays serve the whole run, so a million small instances allocate little.
         for (const Piece& piece : runs[i].pieces) {
             Affine to_world = scene.placements[piece.placement].to_world;
             to_world[3] -= origin;
-            placed = scene.meshes[piece.mesh];
-            if (to_world != Affine(1)) transform_mesh(placed, to_world);
-            // A scale of zero leaves some normals no direction.
-            std::ranges::replace(placed.normals, Vec3(0), Vec3(0, 1, 0));
+            const ir::Mesh& source = scene.meshes[piece.mesh];
+            const ir::Mesh& placed = to_world == Affine(1) ? source : move_copy(source, to_world, moved);
             copy_piece(placed, at, whole);
             at.first_vertex += static_cast<std::uint32_t>(placed.positions.size());
             at.first_triangle += placed.triangles.size();
+            if (pieces.size() == 1) whole.shape = placed.shape;
         }
-        if (pieces.size() == 1) whole.shape = placed.shape;
     });
     return whole;
 }

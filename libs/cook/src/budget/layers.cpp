@@ -6,7 +6,7 @@
 namespace ludus::budget {
 
 Layer layer_of(const Plan& plan, const Material& material, Index texture, bool holds_normals) {
-    const std::span<const TextureNode> nodes = expression_of(plan.job.scene, texture);
+    const std::span<const TextureNode> nodes = expression_of(plan.job.scene.textures, texture);
     if (nodes.empty()) return {};
     Expression mapped;
     std::ranges::copy_if(nodes, std::back_inserter(mapped), is_mapped);

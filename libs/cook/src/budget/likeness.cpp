@@ -6,6 +6,7 @@
 
 #include "budget/stages.h"
 #include "ludus/core/parallel.h"
+#include "ludus/scene/optics.h"
 
 namespace ludus::budget {
 namespace {
@@ -23,30 +24,19 @@ struct Look {
 };
 
 Index first_image_of(const ir::Scene& scene, Index texture) {
-    const std::span<const TextureNode> nodes = expression_of(scene, texture);
-    const auto found = std::ranges::find(nodes, TextureOp::Image, &TextureNode::op);
-    return found == nodes.end() ? kNone : found->image;
-}
-
-Vec3 normal_reflectance(const ConductorOptics& optics) {
-    const Vec3& eta = optics.eta.factor;
-    const Vec3 k2 = optics.k.factor * optics.k.factor;
-    return ((eta - 1.0F) * (eta - 1.0F) + k2) / ((eta + 1.0F) * (eta + 1.0F) + k2);
+    const TextureNode* node = first_image(scene.textures, texture);
+    return node == nullptr ? kNone : node->image;
 }
 
 Look look_of(const ir::Scene& scene, const Material& material) {
     using enum MaterialModel;
     constexpr float kUsualTexel = 0.4F;
     const auto guess = [](const auto& input) { return input.factor * (input.texture == kNone ? 1 : kUsualTexel); };
-    Look look{.color = guess(material.base_color),
-              .roughness = guess(material.model == CoatedDiffuse ? material.coat.roughness : material.roughness),
-              .metallic = guess(material.metallic),
+    Look look{.color = guess(color_of(material)),
+              .roughness = guess(roughness_of(material)),
+              .metallic = is_conductor(material) ? 1 : guess(material.metallic),
               .base_image = first_image_of(scene, material.base_color.texture),
               .mask_image = first_image_of(scene, material.opacity.texture)};
-    if (material.model == Conductor || material.model == CoatedConductor) {
-        look.metallic = 1;
-        if (material.conductor.from_base_color == 0) look.color = normal_reflectance(material.conductor);
-    }
     if (material.model == Dielectric || material.model == ThinDielectric) look.kind = Kind::Glass;
     if (material.model == Unlit) look.kind = Kind::Unlit;
     const bool is_cut_away = material.alpha_mode == AlphaMode::Mask && material.opacity.factor < material.alpha_cutoff;
@@ -74,7 +64,7 @@ float distance(const Look& a, const Look& b) {
 std::string look_key(const ir::Scene& scene, Material material) {
     std::string key;
     for_each_texture(material, [&](Index& texture) {
-        const std::span<const TextureNode> nodes = expression_of(scene, texture);
+        const std::span<const TextureNode> nodes = expression_of(scene.textures, texture);
         key += as_text(bytes_of(nodes));
         texture = static_cast<Index>(nodes.size());
     });

@@ -134,8 +134,8 @@ private:
     void place_surface(Index slot) {
         Material& material = scene_.materials[slot];
         const auto [roughness, across] = main_roughness(material);
-        const bool is_isotropic =
-            std::ranges::equal(expression_of(scene_, roughness->texture), expression_of(scene_, across->texture));
+        const bool is_isotropic = std::ranges::equal(expression_of(scene_.textures, roughness->texture),
+                                                     expression_of(scene_.textures, across->texture));
         const Map map{.kind = TextureKind::Surface,
                       .rgb = layer_of(plan_, material, material.normal_map.texture, /*holds_normals=*/true),
                       .blue = layer_of(plan_, material, roughness->texture),

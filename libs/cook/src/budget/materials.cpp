@@ -15,7 +15,7 @@ constexpr float kHalf = 0.5F;
 // Later stages take a texture to mean that there is something to bake.
 void fold_constants(const ir::Scene& scene, Material& material) {
     for_each_input(material, [&](std::string_view /*name*/, auto& input) {
-        const std::span<const TextureNode> nodes = expression_of(scene, input.texture);
+        const std::span<const TextureNode> nodes = expression_of(scene.textures, input.texture);
         if (std::ranges::any_of(nodes, is_mapped)) return;
         multiply(channels_of(input.factor), TextureSampler({nodes.begin(), nodes.end()}, {})({0, 0}));
         input.texture = kNone;

@@ -30,9 +30,4 @@ void Plan::warn(Code code, const Material& material, std::string_view message) c
     job.log.warn(code, job.entry, fmt::format("{} {}", title(material), message));
 }
 
-std::span<const TextureNode> expression_of(const ir::Scene& scene, Index texture) {
-    if (texture == kNone) return {};
-    return SceneTables{.textures = scene.textures}.expression(texture);
-}
-
 }  // namespace ludus::budget

@@ -75,16 +75,12 @@ struct Plan {
 
 [[nodiscard]] const BudgetLimit& limit_of(std::uint64_t Budget::* amount);
 
-[[nodiscard]] inline float largest(const Vec3& color) { return std::max({color.r, color.g, color.b}); }
 [[nodiscard]] inline bool emits(const Material& material) { return largest(material.emission.factor) > 0; }
 
 inline void make_opaque(Material& material) {
     material.alpha_mode = AlphaMode::Opaque;
     material.opacity = {1};
 }
-
-/// The nodes of the expression that ends at `texture`, which may be kNone.
-[[nodiscard]] std::span<const TextureNode> expression_of(const ir::Scene& scene, Index texture);
 
 /// Calls `visit` with each object's index and each of its parts.
 template <class AnyScene, class Visit>

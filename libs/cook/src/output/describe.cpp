@@ -1,9 +1,10 @@
 #include "output/describe.h"
 
-#include <algorithm>
 #include <array>
 
 #include <fmt/format.h>
+
+#include "expression.h"
 
 namespace ludus {
 namespace {
@@ -13,14 +14,8 @@ std::string_view pick(auto value, std::initializer_list<std::string_view> names)
 }
 
 void describe_map(JsonWriter& json, const SceneTables& tables, std::string_view key, Index texture) {
-    const TextureNode* node = first_image(tables, texture);
+    const TextureNode* node = first_image(tables.textures, texture);
     if (node != nullptr) json.member(key, tables.text(tables.images[node->image].source));
-}
-
-// A missing image has become a constant, which is then part of the value.
-Vec3 constant_of(const SceneTables& tables, Index texture) {
-    return texture != kNone && tables.textures[texture].op == TextureOp::Constant ? tables.textures[texture].value
-                                                                                  : Vec3(1);
 }
 
 }  // namespace
@@ -75,14 +70,14 @@ void describe(JsonWriter& json, const SceneTables& tables, const Material& mater
     json.member("name", tables.text(material.name));
     json.member("model", to_string(material.model));
     if (material.source_model.size > 0) json.member("source_model", tables.text(material.source_model));
-    json.member("base_color", material.base_color.factor * constant_of(tables, material.base_color.texture));
-    json.member("opacity", material.opacity.factor * constant_of(tables, material.opacity.texture).x);
+    json.member("base_color", constant_part(tables.textures, material.base_color));
+    json.member("opacity", constant_part(tables.textures, material.opacity));
     json.member("alpha_mode", pick(material.alpha_mode, {"opaque", "mask", "blend"}));
     if (material.alpha_mode == AlphaMode::Mask) json.member("alpha_cutoff", material.alpha_cutoff);
-    json.member("roughness", material.roughness.factor);
-    json.member("metallic", material.metallic.factor);
+    json.member("roughness", constant_part(tables.textures, material.roughness));
+    json.member("metallic", constant_part(tables.textures, material.metallic));
     json.member("ior", material.ior);
-    json.member("emission", material.emission.factor);
+    json.member("emission", constant_part(tables.textures, material.emission));
     describe_map(json, tables, "base_color_texture", material.base_color.texture);
     describe_map(json, tables, "opacity_texture", material.opacity.texture);
     describe_map(json, tables, "roughness_texture", material.roughness.texture);
@@ -135,13 +130,6 @@ void describe_start_view(JsonWriter& json, const SceneTables& tables) {
     });
 }
 
-const TextureNode* first_image(const SceneTables& tables, Index texture) {
-    if (texture == kNone) return nullptr;
-    const std::span<const TextureNode> nodes = tables.expression(texture);
-    const auto found = std::ranges::find(nodes, TextureOp::Image, &TextureNode::op);
-    return found == nodes.end() ? nullptr : &*found;
-}
-
 std::string_view to_string(SampleType type) { return pick(type, {"u8", "u16", "f16", "f32"}); }
 
 std::string to_string(const SceneCounts& counts) {
@@ -162,7 +150,8 @@ std::string to_string(const SceneCounts& counts) {
 
 std::string size_text(std::uint64_t bytes) {
     constexpr std::array kUnits{"KiB", "MiB", "GiB"};
-    constexpr double kStep = 1024;
+    constexpr unsigned kStep = 1024;
+    if (bytes < kStep) return fmt::format("{} byte{}", bytes, bytes == 1 ? "" : "s");
     double size = static_cast<double>(bytes) / kStep;
     std::size_t unit = 0;
     for (; size >= kStep && unit + 1 < kUnits.size(); ++unit) size /= kStep;

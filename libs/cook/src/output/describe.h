@@ -33,13 +33,11 @@ void describe_rows(JsonWriter& json, const SceneTables& tables, const Rows& rows
 /// `tables` is null for a cook that failed.
 [[nodiscard]] std::string report_json(const Report& report, const SceneTables* tables);
 
-/// The first image node of an expression, or null. `texture` may be kNone.
-[[nodiscard]] const TextureNode* first_image(const SceneTables& tables, Index texture);
-
 /// "u8", "u16", "f16" or "f32".
 [[nodiscard]] std::string_view to_string(SampleType type);
 /// "1,204 triangles, 3 meshes, ...", without the counts that are 0.
 [[nodiscard]] std::string to_string(const SceneCounts& counts);
-/// "12.5 MiB".
+/// "12.5 MiB", or "640 bytes".
 [[nodiscard]] std::string size_text(std::uint64_t bytes);
+
 }  // namespace ludus

@@ -6,10 +6,12 @@
 
 #include <fmt/format.h>
 
+#include "expression.h"
 #include "ludus/core/parallel.h"
 #include "ludus/image/convert.h"
 #include "ludus/image/encode.h"
-#include "output/describe.h"
+#include "ludus/scene/optics.h"
+#include "output/image_of.h"
 
 namespace ludus {
 namespace {
@@ -31,16 +33,10 @@ bool starts_with(const fs::path& path, std::string_view text) {
 }
 
 Bytes png_of(const Bundle& bundle, Index index) {
-    const ImageInfo& info = bundle.tables().images[index];
-    const ImageLevel& level = bundle.tables().image_levels[info.first_level];
-    ImageView view{{level.width, level.height, info.format}, bundle.pixels(level)};
-    Image quantized;
-    if (info.format.is_float()) {
-        quantized =
-            quantize(to_float(view, Transfer::Linear, info.format.channels).view(), Transfer::Srgb, SampleType::U8);
-        view = quantized.view();
-    }
-    return unwrap(encode_png(view));
+    const ImageView image = image_of(bundle, index);
+    if (!image.shape.format.is_float()) return unwrap(encode_png(image));
+    const Image floats = to_float(image, Transfer::Linear, image.shape.format.channels);
+    return unwrap(encode_png(quantize(floats.view(), Transfer::Srgb, SampleType::U8).view()));
 }
 
 struct ImageFile {
@@ -53,7 +49,7 @@ struct ImageFile {
 std::vector<ImageFile> image_files(const SceneTables& tables) {
     std::set<Index> used;
     for (const Material& material : tables.materials) {
-        if (const TextureNode* map = first_image(tables, material.base_color.texture)) used.insert(map->image);
+        if (const TextureNode* map = first_image(tables.textures, material.base_color.texture)) used.insert(map->image);
     }
     std::vector<ImageFile> files;
     files.reserve(used.size());
@@ -68,35 +64,49 @@ void write_image(const Bundle& bundle, const fs::path& obj, ImageFile& file) {
     if (file.is_new) write_file(file.path, png);
 }
 
-// MTL has colours and numbers for these models, and one image.
+// Whether every reader of MTL takes the node's image as the node does, but for its scale.
+bool is_plain_color_map(const SceneTables& tables, const TextureNode& map) {
+    const PixelFormat format = tables.images[map.image].format;
+    return map.channel == Channel::Rgb && (format.is_float() || map.encoding == Encoding::Srgb) &&
+           map.bias == Vec3(0) && map.wrap_u == map.wrap_v && map.wrap_u <= Wrap::Clamp;
+}
+
+// MTL has colours and numbers for two models, and one image.
 void report_losses(const SceneTables& tables, const Material& material, const Location& file, Diagnostics& log) {
-    if (material.model != MaterialModel::Diffuse && material.model != MaterialModel::MetallicRoughness) {
+    const bool is_plain_pbr = material.model == MaterialModel::MetallicRoughness && material.gltf == GltfExtensions{} &&
+                              material.coat.weight.factor == 0;
+    if (material.model != MaterialModel::Diffuse && !is_plain_pbr) {
         log.warn(code::kMaterialApproximated, file,
                  fmt::format("a {} material is written as its colour and roughness; export to .glb to keep more",
                              to_string(material.model)));
     }
     std::uint64_t dropped = 0;
     for_each_texture(material, [&](const Index& texture) {
-        if (texture == kNone) return;
+        if (texture == kNone || tables.textures[texture].op == TextureOp::Constant) return;
         const TextureNode& node = tables.textures[texture];
-        if (&texture != &material.base_color.texture || node.op != TextureOp::Image) ++dropped;
+        if (&texture != &material.base_color.texture || node.op != TextureOp::Image) {
+            ++dropped;
+        } else if (!is_plain_color_map(tables, node)) {
+            log.warn(code::kTextureApproximated, file,
+                     "a base colour image loses its channel, encoding, bias or wrapping; .glb keeps more");
+        }
     });
     if (dropped == 0) return;
     log.warn(code::kTextureDropped, file, "a texture other than a base colour image is left out; .glb keeps more",
              dropped);
 }
 
-std::string definition(std::string_view name, const Material& material) {
-    const Vec3& color = material.base_color.factor;
-    const Vec3& emission = material.emission.factor;
+std::string definition(std::string_view name, const Material& material, std::span<const TextureNode> textures) {
+    const auto value = [&](const auto& input) { return constant_part(textures, input); };
+    Vec3 color = value(color_of(material));
+    if (const TextureNode* map = first_image(textures, material.base_color.texture)) color *= map->scale;
+    const Vec3 emission = value(material.emission);
     std::string text = fmt::format("newmtl {}\nKd {} {} {}\n", name, color.r, color.g, color.b);
     if (emission != Vec3(0)) text += fmt::format("Ke {} {} {}\n", emission.r, emission.g, emission.b);
-    if (material.alpha_mode != AlphaMode::Opaque) text += fmt::format("d {}\n", material.opacity.factor);
+    if (material.alpha_mode != AlphaMode::Opaque) text += fmt::format("d {}\n", value(material.opacity));
     if (material.model == MaterialModel::Diffuse) return text + "illum 1\n";
-    const bool is_metal =
-        material.model == MaterialModel::Conductor || material.model == MaterialModel::CoatedConductor;
-    return text + fmt::format("Pr {}\nPm {}\nNi {}\n", material.roughness.factor,
-                              is_metal ? 1 : material.metallic.factor, material.ior);
+    return text + fmt::format("Pr {}\nPm {}\nNi {}\n", value(roughness_of(material)),
+                              is_conductor(material) ? 1 : value(material.metallic), material.ior);
 }
 
 std::string definitions(const SceneTables& tables, std::span<const ImageFile> images) {
@@ -104,8 +114,8 @@ std::string definitions(const SceneTables& tables, std::span<const ImageFile> im
     std::string text;
     for (std::size_t i = 0; i < names.size(); ++i) {
         const Material& material = tables.materials[i];
-        text += definition(names[i], material);
-        if (const TextureNode* map = first_image(tables, material.base_color.texture)) {
+        text += definition(names[i], material, tables.textures);
+        if (const TextureNode* map = first_image(tables.textures, material.base_color.texture)) {
             const ImageFile& file = *std::ranges::lower_bound(images, map->image, {}, &ImageFile::image);
             text += fmt::format("map_Kd {}{}\n", map->wrap_u == Wrap::Clamp ? "-clamp on " : "",
                                 file.path.filename().string());

@@ -5,10 +5,10 @@
 
 #include <fmt/format.h>
 
+#include "expression.h"
 #include "ludus/core/direction.h"
 #include "ludus/scene/animation/rig.h"
 #include "ordered_tasks.h"
-#include "output/describe.h"
 #include "output/export_mtl.h"
 
 namespace ludus {
@@ -51,7 +51,7 @@ PlacedPart part_at(const Bundle& bundle, const Cursor& cursor) {
     const Object& object = tables.objects[placement.object];
     const Part& part = tables.parts_of(object)[cursor.part];
     const MeshView mesh = bundle.mesh(part.mesh);
-    const TextureNode* map = first_image(tables, tables.materials[part.material].base_color.texture);
+    const TextureNode* map = first_image(tables.textures, tables.materials[part.material].base_color.texture);
     if (map == nullptr) return {placement, object, part, mesh, mesh.uv0};
     return {placement, object, part, mesh, map->uv_set == 0 ? mesh.uv0 : mesh.uv1, map->uv_transform};
 }
@@ -188,7 +188,7 @@ Text format_rows(const Bundle& bundle, Cursor cursor, std::span<const std::strin
     return text;
 }
 
-void write_geometry(const Bundle& bundle, OutputFile& file, Progress& progress) {
+void write_geometry(const Bundle& bundle, const OutputFile& file, std::uint64_t offset, Progress& progress) {
     const std::vector<std::string> materials = mtl_names(bundle.tables());
     progress.begin("writing triangles", bundle.tables().info.placed_triangles);
     Cursor cursor;
@@ -203,8 +203,8 @@ void write_geometry(const Bundle& bundle, OutputFile& file, Progress& progress) 
                 });
             tasks.push_back({rows * kTypicalRowBytes, kRowsPerTask * kRowBytes, [&, start, triangles]() -> Finish {
                                  progress.advance(triangles);
-                                 return [&file, text = format_rows(bundle, start, materials)] {
-                                     file.append(text.bytes());
+                                 return [&file, &offset, text = format_rows(bundle, start, materials)] {
+                                     file.write(std::exchange(offset, offset + text.bytes().size()), text.bytes());
                                  };
                              }});
         }
@@ -228,8 +228,9 @@ void report_losses(const Bundle& bundle, const Location& file, Diagnostics& log)
 Result<> export_obj(const Bundle& bundle, const std::filesystem::path& path, Diagnostics& log, Progress& progress) {
     return guarded([&] {
         OutputFile file(path);
-        file.append(bytes_of(fmt::format("mtllib {}\n", mtl_path(path).filename().string())));
-        write_geometry(bundle, file, progress);
+        const std::string library = fmt::format("mtllib {}\n", mtl_path(path).filename().string());
+        file.write(0, bytes_of(library));
+        write_geometry(bundle, file, library.size(), progress);
         export_mtl(bundle, path, log, progress);
         report_losses(bundle, {path.filename().string()}, log);
         file.commit();

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "expression.h"
 #include "ludus/scene/animation/rig.h"
 #include "ludus/scene/bundle_layout.h"
 #include "output/describe.h"
@@ -37,11 +38,12 @@ std::string line_of(const SceneTables& tables, const Light& light) {
 
 std::string line_of(const SceneTables& tables, const Material& material) {
     std::string line = fmt::format("{} {} {}", label(tables, material.name), to_string(material.model),
-                                   text_of(material.base_color.factor));
-    if (const TextureNode* map = first_image(tables, material.base_color.texture)) {
+                                   text_of(constant_part(tables.textures, material.base_color)));
+    if (const TextureNode* map = first_image(tables.textures, material.base_color.texture)) {
         line += " x " + printable(tables.text(tables.images[map->image].source));
     }
-    if (material.emission.factor != Vec3(0)) line += ", emits " + text_of(material.emission.factor);
+    const Vec3 emission = constant_part(tables.textures, material.emission);
+    if (emission != Vec3(0)) line += ", emits " + text_of(emission);
     return line;
 }
 

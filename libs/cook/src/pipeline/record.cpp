@@ -92,7 +92,12 @@ std::vector<DiskPlace> program_files() {
     return files;
 }
 
-bool is_unchanged(const DiskPlace& file) { return InputFile(file.path).stamp() == file.stamp; }
+// The files that this process started with are looked at once, and not for each scene of a batch.
+bool is_unchanged(const DiskPlace& file) {
+    static const std::vector<DiskPlace> program = program_files();
+    const auto known = std::ranges::find(program, file.path, &DiskPlace::path);
+    return (known != program.end() ? known->stamp : InputFile(file.path).stamp()) == file.stamp;
+}
 
 }  // namespace
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "geometry/deformed_mesh.h"
+#include "ludus/scene/optics.h"
 #include "stages/stages.h"
 
 namespace ludus {
@@ -15,19 +16,6 @@ void join(MeshNeeds& needs, const MeshNeeds& other) {
     const bool bump = needs.bump || other.bump;
     if (!needs.tangents) needs = other;
     needs.bump = bump;
-}
-
-bool is_anisotropic(const Material& material) {
-    const bool base = material.roughness != material.roughness_v;
-    const bool coat = material.coat.roughness != material.coat.roughness_v;
-    switch (material.model) {
-        case MaterialModel::Conductor:
-        case MaterialModel::Dielectric: return base;
-        case MaterialModel::CoatedDiffuse: return coat;
-        case MaterialModel::CoatedConductor: return base || coat;
-        case MaterialModel::MetallicRoughness: return material.gltf.anisotropy.factor != 0;
-        default: return false;
-    }
 }
 
 MeshNeeds own_needs(const Material& material, const std::vector<TextureNode>& textures) {

@@ -2,24 +2,51 @@
 
 #include <array>
 
+#include "ludus/core/huge_pages.h"
+
 namespace ludus::glb {
 namespace {
 
+using namespace std::string_view_literals;
+
 constexpr std::uint64_t padded(std::uint64_t bytes) { return (bytes + 3) & ~std::uint64_t{3}; }
 
-std::string object_of(const Fill& fill) {
-    JsonWriter json(JsonWriter::Layout::OneLine);
-    json.object([&] { fill(json); });
-    return json.text();
-}
+constexpr std::uint64_t kHeaderBytes = 12 + 8 + 8;  // The file's, and those of its two chunks.
 
-void append_word(OutputFile& file, std::uint64_t number) {
-    file.append(bytes_of(std::array{static_cast<std::uint32_t>(number)}));
-}
+/// Gathers small pieces, each of which would cost more as a system call than as a copy.
+class Stream {
+public:
+    explicit Stream(const OutputFile& file) : file_(file) {}
+
+    void put(ByteSpan bytes) {
+        constexpr std::size_t kLarge = std::size_t{512} << 10U;
+        if (buffer_.size() + bytes.size() > kLarge) flush();
+        if (bytes.size() > kLarge) {
+            write(bytes);
+        } else {
+            buffer_ += as_text(bytes);
+        }
+    }
+    void put(std::string_view text) { put(bytes_of(text)); }
+    /// To a multiple of four bytes.
+    void pad(char padding) { buffer_.resize(padded(written_ + buffer_.size()) - written_, padding); }
+    void put_word(std::uint64_t number) { put(bytes_of(std::array{static_cast<std::uint32_t>(number)})); }
+    void flush() {
+        write(bytes_of(buffer_));
+        buffer_.clear();
+    }
+
+private:
+    void write(ByteSpan bytes) { file_.write(std::exchange(written_, written_ + bytes.size()), bytes); }
+
+    const OutputFile& file_;
+    std::string buffer_;
+    std::uint64_t written_ = 0;
+};
 
 std::vector<Affine> frames_of(std::span<const Node> nodes) {
     std::vector<Affine> frames;
-    frames.reserve(nodes.size());
+    reserve_table(frames, nodes.size());
     for (const Node& node : nodes)
         frames.push_back((node.parent == kNone ? Affine(1) : frames[node.parent]) * DMat4(node.to_parent));
     return frames;
@@ -35,23 +62,33 @@ Asset::Asset(const Bundle& source, Location file, Diagnostics& log)
       file_(std::move(file)),
       log_(log) {}
 
-Index Asset::append(std::string_view array, std::string_view row) {
+Index Asset::add(std::string_view array, const Fill& fill) {
     Rows& rows = arrays_[array];
-    if (rows.count > 0) rows.text += ',';
-    rows.text += row;
-    return rows.count++;
+    rows.next().object([&] { fill(rows.json); });
+    return rows.count - 1;
 }
 
-Index Asset::add(std::string_view array, const Fill& fill) { return append(array, object_of(fill)); }
-
 Index Asset::add_once(std::string_view array, const Fill& fill) {
-    const auto [found, is_new] = distinct_rows_.try_emplace({array, object_of(fill)});
-    if (is_new) found->second = append(array, found->first.second);
+    JsonWriter row(JsonWriter::Layout::OneLine);
+    row.object([&] { fill(row); });
+    const auto [found, is_new] = distinct_rows_.try_emplace({array, row.text()});
+    if (is_new) {
+        Rows& rows = arrays_[array];
+        rows.next().raw(row.text());
+        found->second = rows.count - 1;
+    }
     return found->second;
+}
+
+void Asset::admit(std::uint64_t file_bytes) const {
+    if (file_bytes <= UINT32_MAX) return;
+    fail(code::kLimitExceeded, file_,
+         "a GLB holds 4 GiB at most, and this scene needs more; export it as OBJ, or cook it with --profile budget");
 }
 
 Index Asset::add_view(ByteSpan bytes, unsigned target) {
     const std::uint64_t offset = std::exchange(buffer_bytes_, buffer_bytes_ + padded(bytes.size()));
+    admit(buffer_bytes_);
     pieces_.push_back(bytes);
     return add("bufferViews", [&](JsonWriter& json) {
         json.member("buffer", 0);
@@ -88,51 +125,57 @@ void Asset::label(JsonWriter& json, StringRef name, StringRef extras) const {
     if (extras.size > 0) json.key("extras").raw(tables.text(extras));
 }
 
-std::string Asset::document() {
-    add("buffers", [&](JsonWriter& json) { json.member("byteLength", buffer_bytes_); });
-    return object_of([&](JsonWriter& json) {
+std::string Asset::small_members() {
+    JsonWriter json(JsonWriter::Layout::OneLine);
+    json.object([&] {
         json.key("asset").object([&] {
             json.member("version", "2.0");
             json.member("generator", "Ludus");
             if (tables.info.description.size > 0) json.member("copyright", tables.text(tables.info.description));
         });
         json.member("scene", 0);
-        for (const auto& named : arrays_) {
-            const auto write_rows = [&] { json.key(named.first).array([&] { json.raw(named.second.text); }); };
-            if (named.first == "lights") {
-                json.key("extensions").object([&] { extension(json, "KHR_lights_punctual").object(write_rows); });
-            } else {
-                write_rows();
-            }
+        if (const auto lights = arrays_.extract("lights")) {
+            const auto write_lights = [&] { json.key("lights").array([&] { json.raw(lights.mapped().json.text()); }); };
+            json.key("extensions").object([&] { extension(json, "KHR_lights_punctual").object(write_lights); });
         }
         if (extensions_.empty()) return;
         json.key("extensionsUsed").array([&] {
             for (const std::string_view name : extensions_) json.value(name);
         });
     });
+    return json.text();
 }
 
-void Asset::write(const std::filesystem::path& path) {
-    constexpr std::uint64_t kHeaderBytes = 12 + 8 + 8;
-    std::string json = document();
-    json.resize(padded(json.size()), ' ');
-    const std::uint64_t total = kHeaderBytes + json.size() + buffer_bytes_;
-    if (total > UINT32_MAX) fail(code::kLimitExceeded, file_, "a GLB holds 4 GiB at most, and this scene needs more");
+void Asset::write(const OutputFile& file, Progress& progress) {
+    add("buffers", [&](JsonWriter& json) { json.member("byteLength", buffer_bytes_); });
+    // The arrays' text may be most of the file, so it joins the document's object without being copied.
+    const std::string opening = small_members();
+    std::vector<std::string_view> document{std::string_view(opening).substr(0, opening.size() - 1)};
+    for (const auto& [name, rows] : arrays_)
+        document.insert(document.end(), {", \"", name, "\": [", rows.json.text(), "]"});
+    document.emplace_back("}");
+    std::uint64_t json_bytes = 0;
+    for (const std::string_view text : document) json_bytes += text.size();
+    const std::uint64_t total = kHeaderBytes + padded(json_bytes) + buffer_bytes_;
+    admit(total);
 
-    OutputFile file(path);
-    file.append(bytes_of(std::string_view("glTF")));
-    append_word(file, 2);
-    append_word(file, total);
-    append_word(file, json.size());
-    file.append(bytes_of("JSON" + json));
-    append_word(file, buffer_bytes_);
-    file.append(bytes_of(std::string_view("BIN\0", 4)));
-    constexpr std::array<std::byte, 3> kPadding{};
+    progress.begin("writing the file", pieces_.size());
+    Stream out(file);
+    out.put("glTF"sv);
+    out.put_word(2);
+    out.put_word(total);
+    out.put_word(padded(json_bytes));
+    out.put("JSON"sv);
+    for (const std::string_view text : document) out.put(text);
+    out.pad(' ');
+    out.put_word(buffer_bytes_);
+    out.put("BIN\0"sv);
     for (const ByteSpan piece : pieces_) {
-        file.append(piece);
-        file.append(std::span(kPadding).first(padded(piece.size()) - piece.size()));
+        out.put(piece);
+        out.pad(0);
+        progress.advance(1);
     }
-    file.commit();
+    out.flush();
 }
 
 }  // namespace ludus::glb

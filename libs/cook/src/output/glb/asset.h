@@ -7,6 +7,7 @@
 #include <set>
 
 #include "ludus/core/json_writer.h"
+#include "ludus/core/progress.h"
 #include "ludus/scene/animation/rig.h"
 
 namespace ludus::glb {
@@ -38,7 +39,8 @@ public:
     const animation::Rig rig;
     const std::vector<Affine> node_frames;  ///< From each of the bundle's nodes to the world.
 
-    /// Appends an object, whose members `fill` writes, to a top-level array or to "lights".
+    /// Appends an object, whose members `fill` writes, to a top-level array or to "lights". `fill` may add to other
+    /// arrays.
     Index add(std::string_view array, const Fill& fill);
     /// The same, unless the array has an equal object from an earlier call.
     Index add_once(std::string_view array, const Fill& fill);
@@ -69,16 +71,24 @@ public:
         log_.warn(code, file_, std::move(message), count);
     }
 
-    void write(const std::filesystem::path& path);
+    /// Once all rows are added. It leaves the file for the caller to commit.
+    void write(const OutputFile& file, Progress& progress);
 
 private:
     struct Rows {
-        std::string text;
+        JsonWriter json{JsonWriter::Layout::OneLine};
         Index count = 0;
+
+        /// Counts a row, which the caller then writes.
+        JsonWriter& next() {
+            if (count++ > 0) json.raw(",");
+            return json;
+        }
     };
 
-    Index append(std::string_view array, std::string_view row);
-    std::string document();
+    /// An object of the members that are not top-level arrays of rows.
+    std::string small_members();
+    void admit(std::uint64_t file_bytes) const;
 
     Location file_;
     Diagnostics& log_;

@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ludus/core/parallel.h"
-#include "ludus/image/convert.h"
+#include "fill_image.h"
+#include "output/image_of.h"
 
 namespace ludus::glb {
 namespace {
-
-constexpr std::size_t kRowsPerTask = 16;
 
 /// The recipe's nodes that read texture coordinates.
 std::vector<TextureNode> mapped_nodes(const Recipe& recipe) {
@@ -39,12 +37,6 @@ bool holds(const Expression& expression, Channel channel, Encoding encoding, con
 Image floats_of(const ImageView& image) { return to_float(image, Transfer::Linear, image.shape.format.channels); }
 
 }  // namespace
-
-ImageView image_of(const Bundle& bundle, Index image) {
-    const ImageInfo& info = bundle.tables().images[image];
-    const ImageLevel& level = bundle.tables().image_levels[info.first_level];
-    return {{level.width, level.height, info.format}, bundle.pixels(level)};
-}
 
 Index ready_image(const Bundle& bundle, const Recipe& recipe) {
     const std::vector<TextureNode> nodes = mapped_nodes(recipe);
@@ -80,17 +72,9 @@ Image bake(const Bundle& bundle, const Recipe& recipe, const Layout& layout) {
         }
         return pixel;
     };
-    const std::uint16_t channels = recipe.scalars.back().empty() ? 3 : 4;
-    Image linear({layout.width, layout.height, {SampleType::F32, channels}});
-    parallel_ranges(layout.height, kRowsPerTask, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin * layout.width; i < end * layout.width; ++i) {
-            const Vec4 pixel =
-                pixel_at((Vec2(i % layout.width, i / layout.width) + 0.5F) / Vec2(layout.width, layout.height));
-            for (std::uint16_t c = 0; c < channels; ++c) linear.samples<float>()[(i * channels) + c] = pixel[c];
-        }
-    });
-    return quantize(linear.view(), recipe.encoding == Encoding::Srgb ? Transfer::Srgb : Transfer::Linear,
-                    SampleType::U8);
+    const Transfer transfer = recipe.encoding == Encoding::Srgb ? Transfer::Srgb : Transfer::Linear;
+    if (!alpha.empty()) return fill_image(layout.width, layout.height, transfer, pixel_at);
+    return fill_image(layout.width, layout.height, transfer, [&](const Vec2& place) { return Vec3(pixel_at(place)); });
 }
 
 float upper_bound(const Bundle& bundle, const Expression& expression) {
@@ -109,7 +93,7 @@ float upper_bound(const Bundle& bundle, const Expression& expression) {
                 Vec3(node.op == TextureOp::Multiply ? operands[0] * operands[1] : std::max(operands[0], operands[1]));
         }
         stack.erase(operands, stack.end());
-        stack.push_back(std::max({bound.r, bound.g, bound.b, 0.0F}));
+        stack.push_back(std::max(largest(bound), 0.0F));
     }
     return stack.back();
 }

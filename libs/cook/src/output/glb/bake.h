@@ -21,8 +21,6 @@ struct Recipe {
 
 using Layout = TextureLayout;
 
-[[nodiscard]] ImageView image_of(const Bundle& bundle, Index image);
-
 /// The bundle's image that already holds what the recipe asks for, or kNone.
 [[nodiscard]] Index ready_image(const Bundle& bundle, const Recipe& recipe);
 

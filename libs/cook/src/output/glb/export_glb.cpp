@@ -8,6 +8,7 @@ namespace ludus {
 
 Result<> export_glb(const Bundle& bundle, const std::filesystem::path& path, Diagnostics& log, Progress& progress) {
     return guarded([&] {
+        OutputFile file(path);
         glb::Asset asset(bundle, {path.filename().string()}, log);
         glb::Textures textures(asset);
         const std::vector<Index> meshes = add_meshes(asset, textures, progress);
@@ -21,7 +22,8 @@ Result<> export_glb(const Bundle& bundle, const std::filesystem::path& path, Dia
         }
         add_skins_and_clips(asset, nodes);
         nodes.finish();
-        asset.write(path);
+        asset.write(file, progress);
+        file.commit();
     });
 }
 

@@ -4,8 +4,6 @@
 
 #include <glm/exponential.hpp>
 
-#include "output/glb/translate.h"
-
 namespace ludus::glb {
 namespace {
 
@@ -66,9 +64,8 @@ private:
     }
 
     [[nodiscard]] Expression expression(Index texture) const {
-        if (texture == kNone) return {};
-        const auto end = scene_.textures.begin() + texture + 1;
-        return {end - scene_.textures[texture].length, end};
+        const std::span<const TextureNode> nodes = expression_of(scene_.textures, texture);
+        return {nodes.begin(), nodes.end()};
     }
 
     /// Moves an image's scale into the factor where it can, so that the image need not be baked.

@@ -1,7 +1,6 @@
 #include "output/glb/meshes.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "output/glb/materials.h"
 #include "output/glb/rig.h"
@@ -65,19 +64,6 @@ private:
         return asset_.add_accessor(bytes, {type, count, kVertexTarget, kFloat, bounds});
     }
 
-    /// An accessor whose vertices have `value_of` their index. It uses `stored` in place if that is the same.
-    template <class Vector, class ValueOf>
-    Index accessor_of(std::span<const Vector> stored, std::size_t count, const ValueOf& value_of) {
-        Bytes bytes(count * sizeof(Vector));
-        for (std::size_t i = 0; i < count; ++i) {
-            const Vector value = value_of(i);
-            std::memcpy(&bytes[i * sizeof(Vector)], &value, sizeof(Vector));
-        }
-        const bool same = as_text(bytes) == as_text(bytes_of(stored));
-        return accessor(same ? bytes_of(stored) : asset_.keep(std::move(bytes)),
-                        Vector::length() == 2 ? "VEC2" : "VEC4", count);
-    }
-
     void write_attributes(JsonWriter& json, const MeshView& view, const WrittenMaterial& material) {
         const std::size_t count = view.positions.size();
         write_once(json, "POSITION",
@@ -86,15 +72,20 @@ private:
             write_once(json, "NORMAL", [&] { return accessor(bytes_of(view.normals), "VEC3", count); });
         if (!view.normals.empty() && (!view.tangents.empty() || material.needs_tangents)) {
             write_once(json, "TANGENT", [&] {
-                return accessor_of(view.tangents, count, [&](std::size_t i) {
-                    return valid_tangent(view.tangents.empty() ? Vec4(0) : view.tangents[i], view.normals[i]);
-                });
+                std::span<const Vec4> tangents = view.tangents;
+                if (tangents.empty() || std::ranges::contains(tangents, Vec4(0))) {
+                    tangents = asset_.keep_made(count, [&](std::size_t i) {
+                        return valid_tangent(view.tangents.empty() ? Vec4(0) : view.tangents[i], view.normals[i]);
+                    });
+                }
+                return accessor(bytes_of(tangents), "VEC4", count);
             });
         }
         // Sets are numbered without gaps, and each that a material reads must be there.
         const auto write_uvs = [&](std::string_view name, std::span<const Vec2> uvs) {
             write_once(json, name, [&] {
-                return accessor_of(uvs, count, [&](std::size_t i) { return uvs.empty() ? Vec2(0) : uvs[i]; });
+                if (uvs.empty()) uvs = asset_.keep_made(count, [](std::size_t /*vertex*/) { return Vec2(0); });
+                return accessor(bytes_of(uvs), "VEC2", count);
             });
         };
         const bool has_second = !view.uv1.empty() || material.uv_sets > 1;
@@ -103,10 +94,12 @@ private:
         if (view.colors.empty()) return;
         write_once(json, "COLOR_0", [&] {
             const auto clamped = [](const Vec4& color) { return clamp(color, 0.0F, 1.0F); };
-            if (!std::ranges::equal(view.colors, view.colors, {}, clamped)) {
+            std::span<const Vec4> colors = view.colors;
+            if (!std::ranges::equal(colors, colors, {}, clamped)) {
                 asset_.warn(code::kMaterialApproximated, "vertex colours are clamped to glTF's range of 0 to 1");
+                colors = asset_.keep_mapped(colors, clamped);
             }
-            return accessor_of(view.colors, count, [&](std::size_t i) { return clamped(view.colors[i]); });
+            return accessor(bytes_of(colors), "VEC4", count);
         });
     }
 

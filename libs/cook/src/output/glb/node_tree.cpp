@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "ludus/core/huge_pages.h"
+
 namespace ludus::glb {
 namespace {
 
@@ -67,6 +69,7 @@ NodeTree::NodeTree(Asset& asset) : asset_(asset), holders_(asset.rig.actors.size
             animated[asset.rig.bones[channel.target].node] = &asset.rig.bones[channel.target];
         }
     }
+    reserve_table(entries_, asset.tables.nodes.size() + asset.tables.placements.size());
     for (Node node : asset.tables.nodes) {
         if (node.parent != kNone) node.parent = entry_of_[node.parent];
         const animation::Bone* bone = animated[entry_of_.size()];

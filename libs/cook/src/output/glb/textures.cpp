@@ -4,6 +4,7 @@
 
 #include "ludus/core/parallel.h"
 #include "ludus/image/encode.h"
+#include "output/image_of.h"
 
 namespace ludus::glb {
 namespace {

@@ -4,6 +4,10 @@
 #include <cmath>
 #include <numbers>
 
+#include "expression.h"
+#include "ludus/core/huge_pages.h"
+#include "ludus/scene/optics.h"
+
 namespace ludus::glb {
 namespace {
 
@@ -84,8 +88,8 @@ private:
     void set_roughness(const ScalarInput& along, const ScalarInput& across, Material& result) {
         result.roughness = along;
         if (along.texture != kNone || across.texture != kNone) {
-            if (along.factor != across.factor ||
-                !std::ranges::equal(expression(along.texture), expression(across.texture))) {
+            if (along.factor != across.factor || !std::ranges::equal(expression_of(scene_.textures, along.texture),
+                                                                     expression_of(scene_.textures, across.texture))) {
                 approximate("a textured anisotropic roughness is written as its value along the tangent");
             }
             return;
@@ -98,19 +102,12 @@ private:
         if (across.factor > along.factor) result.gltf.anisotropy_rotation = std::numbers::pi_v<float> / 2;
     }
 
-    [[nodiscard]] std::span<const TextureNode> expression(Index texture) const {
-        return texture == kNone ? std::span<const TextureNode>() : asset_.tables.expression(texture);
-    }
-
     void make_metal(const Material& source, Material& result) {
         result.metallic = {1};
         set_roughness(source.roughness, source.roughness_v, result);
         const ConductorOptics& optics = source.conductor;
         if (optics.from_base_color != 0) return;
-        // Fresnel's reflectance at normal incidence.
-        const Vec3 eta = optics.eta.factor;
-        const Vec3 k = optics.k.factor;
-        result.base_color = {((eta - 1.0F) * (eta - 1.0F) + k * k) / ((eta + 1.0F) * (eta + 1.0F) + k * k)};
+        result.base_color = color_of(source);
         approximate("a conductor's eta and k are written as its reflectance at normal incidence");
         if (optics.eta.texture != kNone || optics.k.texture != kNone) {
             asset_.warn(code::kTextureDropped, "a texture on a conductor's eta or k is left out");
@@ -179,6 +176,7 @@ private:
 ir::Scene translate_materials(Asset& asset) {
     ir::Scene scene;
     scene.textures.assign(asset.tables.textures.begin(), asset.tables.textures.end());
+    reserve_table(scene.materials, asset.tables.materials.size());
     Translator translator(asset, scene);
     for (const Material& material : asset.tables.materials) scene.materials.push_back(translator.translate(material));
     return scene;

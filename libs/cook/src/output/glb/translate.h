@@ -5,8 +5,6 @@
 
 namespace ludus::glb {
 
-[[nodiscard]] inline float largest(const Vec3& color) { return glm::max(color.r, glm::max(color.g, color.b)); }
-
 /// The bundle's materials, each as the nearest that glTF has, with the textures that they need. What differs is
 /// reported. A DiffuseTransmission one is MetallicRoughness with that extension, whose factor is in `mix.amount`.
 [[nodiscard]] ir::Scene translate_materials(Asset& asset);

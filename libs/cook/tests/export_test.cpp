@@ -1,8 +1,8 @@
-#include "ludus/cook/export_glb.h"
-
 #include <catch2/catch_test_macros.hpp>
 
-#include "ludus/cook/cook.h"
+#include "ludus/cook/export_glb.h"
+#include "ludus/cook/export_obj.h"
+#include "scene_builder.h"
 #include "scratch.h"
 
 namespace ludus {
@@ -63,6 +63,32 @@ TEST_CASE("A GLB holds a checkerboard as one period of it") {
     CHECK(log.entries().empty());
     CHECK(tables.textures[tables.materials[0].base_color.texture].uv_transform == UvTransform(4));
     CHECK(as_text(bundle.pixels(tables.image_levels[0])) == std::string_view("\xFF\0\0\0\0\xFF\0\0\xFF\xFF\0\0", 12));
+}
+
+TEST_CASE("An OBJ export keeps each colour, wherever the bundle holds it, and names what it loses") {
+    Builder b;
+    b.add({.base_color = {Vec3(0.5F), b.scene.add_texture({.value = {1, 0.5F, 0}})}});
+    b.add({.base_color = {Vec3(1), b.texture(png(3, {9, 9, 9}), {.encoding = Encoding::Srgb, .scale = Vec3(0.25F)})}});
+    b.add({.model = MaterialModel::Conductor, .conductor = {.eta = {Vec3(3)}}});
+    b.add({.model = MaterialModel::CoatedDiffuse, .coat = {.roughness = {0.125F}, .roughness_v = {0.125F}}});
+    b.add({.model = MaterialModel::MetallicRoughness, .gltf = {.transmission = {1}}});
+    b.add(
+        {.base_color = {Vec3(1), b.texture(png(3, {9, 9, 9}), {.encoding = Encoding::Srgb, .wrap_u = Wrap::Mirror})}});
+    const test::Scratch folder;
+    Diagnostics log;
+    Progress progress;
+    unwrap(export_obj(b.cook().bundle, folder / "a.obj", log, progress));
+    const Bundle bundle = unwrap(cook_to_memory(folder / "a.obj", {}, progress)).bundle;
+    const std::span<const Material> materials = bundle.tables().materials;
+
+    REQUIRE(materials.size() == 6);
+    CHECK(materials[0].base_color.factor == Vec3(0.5F, 0.25F, 0));
+    CHECK(materials[1].base_color.factor == Vec3(0.25F));
+    CHECK((materials[2].base_color.factor == Vec3(0.25F) && materials[2].metallic.factor == 1));
+    CHECK(materials[3].roughness.factor == 0.125F);
+    CHECK(log.count(code::kMaterialApproximated) == 3);
+    CHECK(log.count(code::kTextureApproximated) == 1);
+    CHECK(log.count(code::kTextureDropped) == 0);
 }
 
 }  // namespace
