@@ -150,6 +150,9 @@ TEST_CASE("audio values out of range are refused, and change nothing") {
     const Sound sound = steady(audio, 0.5F);
     const Voice voice = unwrap(audio.play(sound));
     CHECK_FALSE(audio.play(sound, {.pitch = 0}));
+    const Sound fine = unwrap(audio.make_sound(std::vector(8, 0.0F), 1, 96'000));
+    CHECK(audio.play(fine, {.pitch = 6}).error().message.contains("too fast"));
+    CHECK_FALSE(audio.set_pitch(unwrap(audio.play(fine, {.pitch = 5})), 6));
     CHECK_FALSE(audio.set_gain(voice, std::nanf("")));
     CHECK_FALSE(audio.place(voice, {.position = DVec3(std::nan(""))}));
     CHECK_FALSE(audio.place(voice, {.near = 5, .far = 2}));

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include <catch2/catch_approx.hpp>
@@ -97,17 +98,55 @@ TEST_CASE("jump points and A* agree on small maps of every density, which are op
     CHECK(disagreements == 0);
 }
 
-/// A floor of 10 by 4 m that faces down, placed twice, one mirrored, 5,000 km from the origin.
-Bundle far_floors() {
+/// Every four corners make a face.
+Bundle cook_faces(const std::vector<Vec3>& corners, const std::vector<Affine>& places = {Affine(1)}) {
     ir::Scene scene;
-    scene.meshes.push_back(
-        {.triangles = {{0, 1, 2}, {0, 2, 3}}, .positions = {{0, 0, 0}, {10, 0, 0}, {10, 0, 4}, {0, 0, 4}}});
+    ir::Mesh& mesh = scene.meshes.emplace_back();
+    mesh.positions.assign(corners.begin(), corners.end());
+    for (Index i = 0; i < corners.size(); i += 4)
+        mesh.triangles.insert(mesh.triangles.end(), {{i, i + 1, i + 2}, {i, i + 2, i + 3}});
     scene.materials.emplace_back();
     const Index object = scene.add_object("floor", std::array{Part{0, 0}});
-    for (const double mirror : {1.0, -1.0})
-        scene.placements.push_back(
-            {Affine(DVec3(mirror, 0, 0), DVec3(0, 1, 0), DVec3(0, 0, 1), DVec3(5e6, 7, 0)), object});
+    for (const Affine& place : places) scene.placements.push_back({place, object});
     return unwrap(cook_to_memory(std::move(scene))).bundle;
+}
+
+/// A floor of 10 by 4 m that faces down, placed twice, one mirrored, 5,000 km from the origin.
+Bundle far_floors() {
+    const auto place = [](double mirror) { return Affine({mirror, 0, 0}, {0, 1, 0}, {0, 0, 1}, {5e6, 7, 0}); };
+    return cook_faces({{0, 0, 0}, {10, 0, 0}, {10, 0, 4}, {0, 0, 4}}, {place(1), place(-1)});
+}
+
+TEST_CASE("a path to a gallery goes up its ramp, and does not end under it") {
+    if (!NavMesh::is_available()) return;
+    std::vector<Vec3> faces;
+    const auto add_floor = [&](const Vec3& low, const Vec3& high) {
+        faces.insert(faces.end(), {low, {high.x, high.y, low.z}, high, {low.x, low.y, high.z}});
+    };
+    add_floor({0, 0, 0}, {15.55, 0, 12});
+    add_floor({6.45, 0, 4.23}, {9.55, 2.1, 6.06});
+    add_floor({9.55, 2.1, 0}, {14.2, 2.1, 12});
+    add_floor({5.72, 0, 6.18}, {5.92, 4, 6.19});  // A post.
+    const Bundle hall = cook_faces(faces);
+    Progress progress;
+    const std::unique_ptr<NavMesh> mesh = unwrap(NavMesh::build(hall, {}, progress));
+    Random random(1);
+    int wrong = 0;
+    for (int i = 0; i < 2000; ++i) {
+        const DVec3 ground{random.uniform(1, 5), 0, random.uniform(1, 11)};
+        const DVec3 gallery{random.uniform(10.5, 13.5), 2.1, random.uniform(1, 11)};
+        wrong += distance(mesh->find_path(ground, gallery).corners.back(), gallery) > 0.1 ? 1 : 0;
+    }
+    CHECK(wrong == 0);
+}
+
+TEST_CASE("more floors over each other than Recast can link are refused") {
+    if (!NavMesh::is_available()) return;
+    std::vector<Affine> storeys(64, Affine(1));
+    for (std::size_t i = 0; i < storeys.size(); ++i) storeys[i][3].y = 2.5 * static_cast<double>(i);
+    Progress progress;
+    const Bundle tower = cook_faces({{0, 0, 0}, {2, 0, 0}, {2, 0, 2}, {0, 0, 2}}, storeys);
+    CHECK(NavMesh::build(tower, {}, progress).error().message.contains("63 floors"));
 }
 
 TEST_CASE("a navigation mesh follows placements, and refuses what it cannot do") {

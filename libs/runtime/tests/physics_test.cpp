@@ -104,6 +104,53 @@ TEST_CASE("a mesh collides in any unit, and one that cannot is named") {
     CHECK(physics.cast({{0.9F, 3, 0.9F}, {0, -5, 0}})->distance == Approx(3));
 }
 
+TEST_CASE("a detail collides though it is one mesh with a wide ground") {
+    Squares scene;
+    for (Vec3& position : scene.positions) position *= 2000;
+    for (const Vec3& corner : Squares().positions) scene.positions.push_back(Vec3(5, 0.1234F, 5) + 0.01F * corner);
+    scene.triangles[0].insert(scene.triangles[0].end(), {{4, 5, 6}, {4, 6, 7}});
+    scene.place(DMat3(1), {0, 0, 0});
+    scene.place(DMat3(1e-3, 0, 0, 0, 1e-9, 0, 0, 0, 1e-3), {0, -5, 0});
+    Physics physics = unwrap(Physics::create(kSmall));
+    unwrap(physics.add(scene.build()));
+    CHECK(physics.cast({{5.009F, 1, 5}, {0, -2, 0}})->point.y == Approx(0.1234).margin(1e-5));
+    CHECK(physics.cast({{5.011F, 1, 5}, {0, -2, 0}})->point.y == Approx(0).margin(1e-4));
+    CHECK(physics.cast({{1, -4, 1}, {0, -2, 0}}));
+}
+
+TEST_CASE("scenery can come and go without a step") {
+    Squares scene;
+    for (int i = 0; i < 2048; ++i) scene.place(DMat3(1), {i % 64 * 2, 0, i / 64 * 2});
+    const Collision tile = scene.build();
+    Physics physics = unwrap(Physics::create({.max_bodies = tile.bodies(), .max_contacts = 16}));
+    for (int i = 0; i < 8; ++i) unwrap(physics.remove(unwrap(physics.add(tile))));
+    CHECK(physics.bodies().empty());
+}
+
+TEST_CASE("a marble has its own inertia") {
+    constexpr float kRadius = 0.008F;
+    constexpr float kMass = 0.005F;
+    Physics physics = unwrap(Physics::create(kSmall));
+    const BodyId marble = unwrap(physics.add(RigidBody{.shape = Sphere{kRadius}, .mass = kMass}));
+    unwrap(restore(physics, saved(physics)));
+    unwrap(physics.push(marble, {kMass, 0, 0}, {0, 0.4F * kMass * kRadius * kRadius, 0}));
+    CHECK(physics.state(marble)->velocity.x == Approx(1));
+    CHECK(physics.state(marble)->spin.y == Approx(1));
+}
+
+TEST_CASE("a teleport wakes what lay on a body that only turns, and what hangs from it") {
+    Physics physics = unwrap(Physics::create(kSmall));
+    const BodyId plank = unwrap(physics.add(RigidBody{Cuboid{{8, 1, 1}}, {}, Motion::Static}));
+    const BodyId box = unwrap(physics.add(RigidBody{Cuboid{}, {{3, 1, 0}}}));
+    const BodyId bob = unwrap(physics.add(RigidBody{Cuboid{}, {{-3, -9, 0}}}));
+    unwrap(physics.add(Joint{plank, bob, {-3, 0, 0}, Ball{}}));
+    run(physics, 60);
+    REQUIRE(physics.awake_count() == 0);
+    unwrap(physics.set_state(plank, {{Vec3(0), angleAxis(1.5F, Vec3(0, 1, 0))}}));
+    CHECK_FALSE(physics.state(box)->asleep);
+    CHECK_FALSE(physics.state(bob)->asleep);
+}
+
 TEST_CASE("removing a body wakes what lay on it, and its id never resolves again") {
     Physics physics = unwrap(Physics::create(kSmall));
     const BodyId floor = add_floor(physics);
@@ -129,7 +176,7 @@ TEST_CASE("what Jolt could not take is refused, and changes nothing") {
     const BodyId box = unwrap(physics.add(RigidBody{}));
     const Bytes before = saved(physics);
     const float nan = std::numeric_limits<float>::quiet_NaN();
-    CHECK(physics.add(RigidBody{Sphere{-1}}).error().message.contains("the size of a shape is -2"));
+    CHECK(physics.add(RigidBody{Sphere{-1}}).error().message.contains("the size of a shape must be from 0.001"));
     CHECK_FALSE(physics.add(RigidBody{Hull{Squares().positions}}));
     CHECK_FALSE(physics.add(RigidBody{Compound{}}));
     CHECK_FALSE(physics.add(RigidBody{.pose = {{nan, 0, 0}}}));
@@ -184,6 +231,27 @@ TEST_CASE("a slow platform keeps moving") {
     unwrap(physics.move_towards(platform, {{0.02F, 0, 0}}, 2));
     run(physics, 120);
     CHECK(physics.state(platform)->pose.position.x == Approx(0.02).epsilon(1e-3));
+
+    unwrap(physics.move_towards(platform, {{0.02F, 0, 0}, angleAxis(1e-4F, Vec3(0, 1, 0))}, 0.01F));
+    CHECK(physics.state(platform)->spin.y == Approx(0.01));
+    CHECK(physics.move_towards(platform, {{100, 0, 0}}, kTick).error().message.contains("a speed"));
+}
+
+TEST_CASE("a restore that fails after the physics brings its scenery back") {
+    Physics physics = unwrap(Physics::create(kSmall));
+    runtime::Simulation simulation;
+    attach(physics, simulation);
+    bool flag = false;
+    simulation.add_part({"own", 1, [&](runtime::StateWriter& out) { out.write(flag); },
+                         [](runtime::StateReader& in) { in.require(in.read<bool>(), "it has no flag"); }});
+    const Bytes refused = simulation.checkpoint();
+    flag = true;
+    Squares scene;
+    scene.place(DMat3(1), {0, 0, 0});
+    unwrap(physics.add(scene.build()));
+    const Digest before = simulation.state_hash();
+    CHECK(simulation.restore(refused).error().message.contains("no flag"));
+    CHECK(simulation.state_hash() == before);
 }
 
 TEST_CASE("a checkpoint that is refused changes nothing") {
@@ -218,8 +286,12 @@ TEST_CASE("an entity follows its body, and takes it along") {
     runtime::Simulation simulation;
     attach(physics, simulation);
     const runtime::Entity entity = simulation.entities().spawn();
+    const runtime::Entity child = simulation.entities().spawn();
+    unwrap(simulation.transforms().set_parent(child, entity));
+    unwrap(physics.add(RigidBody{.pose = {{5, 0, 0}}, .entity = child}));
     const BodyId body = unwrap(physics.add(RigidBody{.velocity = {6, 0, 0}, .entity = entity}));
     simulation.tick();
+    CHECK((*simulation.transforms().world(child))[3].x == Approx(5));
     CHECK((*simulation.transforms().world(entity))[3].x == Approx(0.1));
     simulation.entities().despawn(entity);
     simulation.tick();

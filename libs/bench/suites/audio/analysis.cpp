@@ -85,7 +85,15 @@ std::vector<double> decay_curve(Samples response) {
 
 double decay_seconds(std::span<const double> curve, double from_db) {
     const auto below = [&](double db) { return std::ranges::lower_bound(curve, -db, std::greater()); };
-    return 3 * seconds_in(static_cast<std::size_t>(below(from_db + 20) - below(from_db)));
+    const std::span<const double> fall(below(from_db), below(from_db + 20));
+    double rise = 0;
+    double spread = 0;
+    for (std::size_t i = 0; i < fall.size(); ++i) {
+        const double from_middle = seconds_in(i) - seconds_in(fall.size() - 1) / 2;
+        rise += from_middle * fall[i];
+        spread += from_middle * from_middle;
+    }
+    return rise < 0 ? -60 * spread / rise : 0;
 }
 
 }  // namespace ludus::bench::audio_suite

@@ -36,7 +36,8 @@ using Signal = std::function<double(double)>;
 
 /// Schroeder's (1965) backward integral: the energy still to come at each frame, in decibels below all of it.
 [[nodiscard]] std::vector<double> decay_curve(Samples response);
-/// The time for 60 dB, from a fall of 20 dB that begins `from_db` below the start, as ISO 3382's T20 does from 5.
+/// The time for 60 dB, by the least-squares line through a fall of 20 dB that begins `from_db` below the start. ISO
+/// 3382's T20 begins at 5.
 [[nodiscard]] double decay_seconds(std::span<const double> curve, double from_db);
 
 }  // namespace ludus::bench::audio_suite

@@ -224,8 +224,8 @@ void decode_gallery(Run& run, const Path& music_path, Samples score) {
         run.compare(kDecoded, decibels(amplitude(take.left, kHertz)), decibels(kLevel), file.name);
         run.compare(kTuned, frequency(take.right), kHertz, file.name);
 
-        if (path.extension() == ".mp3") continue;  // It has no end to miss.
-        resize_file(path, file_size(path) - 100);
+        // An MP3's last frame may hold nothing but padding.
+        resize_file(path, file_size(path) - (path.extension() == ".mp3" ? 1000 : 100));
         const Result<runtime::Sound> cut = beside.audio.load(path);
         run.require(kNamed, !cut && cut.error().location.file == path, fmt::format("{}, cut short", file.name));
     }

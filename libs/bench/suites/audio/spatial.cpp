@@ -22,12 +22,12 @@ constexpr Check kMirrored{"balance against that of the mirrored source", within(
 constexpr Check kTurned{"balance for a listener who has turned, 10,000 km away", within(0.01)};
 constexpr Check kAttenuation{"attenuation against the model", within(0.5), "dB"};
 constexpr Check kDoppler{"pitch against Doppler's formula", within_percent(1), "Hz"};
-// A measured head is no sphere, so the orbit is taken as a whole.
+// The HRTF's own table is 0.17 ms from the sphere at 90°, so the orbit is taken as a whole.
 constexpr Check kEarDelay{"delay between the ears: RMS distance from Woodworth's formula", at_most(0.1), "ms"};
 constexpr Check kHeadShadow{"the head's shadow for a source at the right", at_least(6), "dB"};
 constexpr Check kPinna{"likeness of the responses from ahead and from behind or above", at_most(0.95)};
 constexpr Check kOcclusion{"loss through a wall, or none through the door", within(1), "dB"};
-constexpr Check kDecay{"reverberation time against Sabine's formula", within_percent(10), "s"};
+constexpr Check kDecay{"reverberation time at 1 and 5 kHz, against Sabine's formula", within_percent(10), "s"};
 constexpr Check kDry{"the tail in the open air", at_most(-100), "dB"};
 
 constexpr double kHertz = 1000;
@@ -149,13 +149,17 @@ void pass_by(Run& run, double source_speed, double listener_speed, Plot& plot) {
     plot.series.push_back(std::move(heard));
 }
 
+std::vector<float> click() {
+    std::vector<float> samples(kBlockFrames);
+    samples[kBlockFrames / 2] = 1;  // After the fade with which an HRTF comes in.
+    return samples;
+}
+
 void hear_by_hrtf(Run& run) {
     constexpr double kHeadRadius = 0.0875;
     Studio studio(run, {.headphones = !run.planted("plain-mix"), .limiter = false});
-    std::vector<float> click(kBlockFrames);
-    click[kBlockFrames / 2] = 1;  // After the fade with which an HRTF comes in.
     const auto response = [&](const DVec3& position) {
-        unwrap(studio.audio.play(studio.mono(click), {.emitter = Emitter{position}}));
+        unwrap(studio.audio.play(studio.mono(click()), {.emitter = Emitter{position}}));
         return studio.record(0.015);
     };
     Plot plot{"Orbit, on headphones",
@@ -223,39 +227,51 @@ Room furnished(const DBounds& bounds, double absorption) {
     return {bounds, static_cast<float>(0.161 * size.x * size.y * size.z / (surface * absorption)), 1};
 }
 
+/// A room has a time for each band, as in ISO 3382. A pip of 3 ms spans about 700 Hz.
+std::vector<float> pip(double hertz) {
+    constexpr double kSeconds = 0.003;
+    return sampled([&](double t) { return sine(hertz, t) * std::pow(sine(0.5 / kSeconds, t), 2); },
+                   frames_in(kSeconds));
+}
+
 void ring_in_rooms(Run& run) {
     const Room hall = furnished({{-6, 0, -14}, {6, 6, 0}}, 0.15);
     const Room study = furnished({{-3, 0, 0}, {3, 3, 4}}, 0.22);
-    const std::array rooms =
-        run.planted("plain-mix") ? std::array{Room{{DVec3(-99), DVec3(99)}}, study} : std::array{hall, study};
-    // A room's time is that of the middle octaves, and a pip of three periods spans about one.
-    const std::vector<float> pip =
-        sampled([](double t) { return sine(kHertz, t) * std::pow(sine(kHertz / 6, t), 2); }, frames_in(3 / kHertz));
-    const auto click = [&](const DVec3& source, const DVec3& ear, double seconds) {
+    const Room church = furnished({{30, 0, 0}, {50, 12, 40}}, 0.13);
+    const std::array rooms{run.planted("plain-mix") ? Room{{DVec3(-99), DVec3(99)}} : hall, study, church};
+    const auto hear = [&](Samples sound, const DVec3& source, const DVec3& ear, double seconds) {
         Studio studio(run);
         unwrap(studio.audio.set_rooms(rooms));
         unwrap(studio.audio.set_listener({ear}));
         studio.record(0.05);  // A reverb fades to its settings.
         const Emitter emitter{.position = source, .occlusion = occlusion_between(source, ear)};
-        unwrap(studio.audio.play(studio.mono(pip), {.emitter = emitter}));
+        unwrap(studio.audio.play(studio.mono(sound), {.emitter = emitter}));
         return studio.record(seconds);
     };
     const std::size_t direct = 2 * kBlockFrames;
-    Plot plot{"Decay after a pip of 1 kHz, without the direct sound", {"s"}, {"energy to come, dB"}};
+    Plot plot{"Decay after a pip, without the direct sound", {"s"}, {"energy to come, dB"}};
     const auto ring = [&](const std::string& name, const DVec3& source, const DVec3& ear, const Room& room,
                           double from) {
-        const Take take = click(source, ear, 1.2 * room.decay_seconds);
-        const std::vector<double> curve = decay_curve(Samples(take.left).subspan(direct));
-        run.compare(kDecay, decay_seconds(curve, from), room.decay_seconds, name);
-        plot.series.push_back({fmt::format("{}: {:.2f} s by Sabine", name, room.decay_seconds)});
-        for (std::size_t i = 0; i < curve.size() && curve[i] > -60; i += 200)
-            plot.series.back().points.push_back({seconds_in(i), curve[i]});
+        const auto decay_of = [&](Samples sound) {
+            return decay_curve(Samples(hear(sound, source, ear, 1.2 * room.decay_seconds).left).subspan(direct));
+        };
+        for (const double hertz : {kHertz, 5 * kHertz}) {
+            const std::string where = fmt::format("{}, at {} Hz", name, hertz);
+            const std::vector<double> curve = decay_of(pip(hertz));
+            run.compare(kDecay, decay_seconds(curve, from), room.decay_seconds, where);
+            plot.series.push_back({fmt::format("{}: {:.2f} s by Sabine", where, room.decay_seconds)});
+            for (std::size_t i = 0; i < curve.size() && curve[i] > -60; i += 200)
+                plot.series.back().points.push_back({seconds_in(i), curve[i]});
+        }
+        run.measure({"a click's reverberation time over Sabine's, " + name, "×", Better::Neither},
+                    decay_seconds(decay_of(click()), from) / room.decay_seconds);
     };
     ring("in the hall", {0, 1.5, -8}, {0, 1.5, -4}, hall, 5);
+    ring("in the church", {40, 1.5, 10}, {40, 1.5, 14}, church, 5);
     ring("in the study", {0, 1.5, 1}, {0, 1.5, 3}, study, 5);
     ring("in the hall, heard from the study", {0, 1.5, -3}, {2, 1.5, 2}, hall, 15);  // Once the study has died away.
     run.plot(plot);
-    const Take outside = click({20, 1.5, 0}, {20, 1.5, 2}, 0.2);
+    const Take outside = hear(pip(kHertz), {20, 1.5, 0}, {20, 1.5, 2}, 0.2);
     run.check(kDry, decibels(peak(Samples(outside.left).subspan(direct)) / peak(outside.left)));
 }
 
@@ -279,19 +295,21 @@ Case spatial() {
             .topic = Topic::SpatialAudio,
             .contract =
                 "A source that orbits, approaches and passes is heard on its own side, at the model's level and "
-                "at Doppler's pitch, and on headphones with a head's delay and shadow. A wall muffles it, and "
-                "each of two rooms rings for its own time.",
+                "at Doppler's pitch, and on headphones with a head's shadow and, in the RMS over an orbit, a sphere's "
+                "delay. A wall muffles it, and each of three rooms rings for its own time at 1 and at 5 kHz.",
             .inputs =
                 "Generated tones and clicks. The references are OpenAL 1.1's distance models, Doppler's formula, "
                 "Woodworth's spherical head and Sabine's reverberation time.",
-            .workload = "121 bearings, three distance laws, three passes of 4 s, a door and two rooms.",
+            .workload = "121 bearings, three distance laws, three passes of 4 s, a door and three rooms.",
             .checks = {kSide, kMirrored, kTurned, kAttenuation, kDoppler, kEarDelay, kHeadShadow, kPinna, kOcclusion,
                        kDecay, kDry},
             .faults = {{"left-handed", {kSide, kTurned, kEarDelay, kHeadShadow}},
                        {"wrong-units", {kAttenuation, kDoppler}},
                        {"plain-mix", {kEarDelay, kPinna, kOcclusion, kDecay, kDry}}},
             .limitations = {"Rooms are given their reverberation time and sources their occlusion: no sound is traced "
-                            "through the geometry."},
+                            "through the geometry.",
+                            "The ears' delay at its worst bearing, and the decay of a click, most of whose energy lies "
+                            "above 5 kHz, are measured and not checked."},
             .run = listen};
 }
 

@@ -12,6 +12,7 @@ namespace {
 
 constexpr double kStep = 0.35;
 constexpr double kHeight = 1.8;
+constexpr double kNearEdge = 0.3;
 constexpr double kSlab = 0.2;
 constexpr double kWallHeight = 2.5;
 
@@ -131,16 +132,23 @@ double Course::clearance(const DVec3& point, std::span<const DBounds> boxes) {
     return least;
 }
 
-double Course::off_floor(const DVec3& point) const {
-    double least = kFar;
-    bool is_borne = false;
+Course::Footing Course::footing(const DVec3& point) const {
+    Footing found;
+    double lowest = kFar;
+    double highest = -kFar;
     for (const auto& [box, left, right] : floors) {
         DVec3 top = clamp(point, box.lower, box.upper);
         top.y = std::lerp(left, right, (top.x - box.lower.x) / box.size().x);
-        least = std::min(least, distance(point, top));
-        is_borne |= std::hypot(point.x - top.x, point.z - top.z) < 1e-9 && std::abs(point.y - top.y) < kStep;
+        if (std::abs(point.y - top.y) >= 2 * kStep) continue;
+        const double aside = std::hypot(point.x - top.x, point.z - top.z);
+        found.in_space = std::min(found.in_space, distance(point, top));
+        if (aside < 1e-9) found.upright = std::min(found.upright, std::abs(point.y - top.y));
+        if (aside > kNearEdge) continue;
+        lowest = std::min(lowest, top.y);
+        highest = std::max(highest, top.y);
     }
-    return is_borne ? least : kFar;
+    found.is_at_edge = highest > lowest;
+    return found;
 }
 
 }  // namespace ludus::bench::navigation_suite

@@ -41,8 +41,12 @@ struct Course {
     [[nodiscard]] std::string as_obj() const;
     /// From a point on a floor to the nearest of the boxes that stand in an agent's way there, in plan.
     [[nodiscard]] static double clearance(const DVec3& point, std::span<const DBounds> boxes);
-    /// From a point to the nearest floor; infinite unless one lies straight above or below it, within a step.
-    [[nodiscard]] double off_floor(const DVec3& point) const;
+    struct Footing {
+        double in_space = kFar;   ///< To the nearest floor.
+        double upright = kFar;    ///< To one straight above or below.
+        bool is_at_edge = false;  ///< Whether floors of different heights are within an agent's radius.
+    };
+    [[nodiscard]] Footing footing(const DVec3& point) const;
 
     /// A slab whose top rises along x, from `left` at its lower x to `right`.
     struct Floor {

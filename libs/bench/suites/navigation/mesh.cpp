@@ -20,11 +20,14 @@ using runtime::PathStatus;
 
 constexpr std::string_view kOnCourse = "on its own course";
 constexpr Check kRoom{"there is somewhere to stand"};
-constexpr Check kIslands{"two places have a path between them if, and only if, they are on one island"};
+constexpr Check kIslands{"two places have a path from the one to the other if, and only if, they are on one island"};
 constexpr Check kHurdle{"doors, beams, steps and slopes are passed within the agent's limits only", {}, "", kOnCourse};
 constexpr Check kLength{"length in plan against the shortest way for a disc", within_percent(5), "m", kOnCourse};
 constexpr Check kClearance{"clearance from walls: the radius, less one cell", at_least(0.25), "m", kOnCourse};
-constexpr Check kOnFloor{"a path's distance from the floor, within one stair", at_most(0.2), "m", kOnCourse};
+// No surface without a tear can follow a step's edge, so there a path's height may be off by as much as the step.
+constexpr Check kOnFloor{"a path's distance in space from the nearest floor", at_most(0.2), "m", kOnCourse};
+constexpr Check kUpright{"its height over the floor, but at the edge of a step", at_most(0.2), "m", kOnCourse};
+constexpr Check kBorne{"its height over the floor anywhere: the agent's step", at_most(0.35), "m", kOnCourse};
 constexpr Check kClosed{"with both doors closed, the far side cannot be reached", {}, "", kOnCourse};
 constexpr Check kLocal{"tiles built again for one door", at_most(4), "", kOnCourse};
 constexpr Check kRestored{"with the doors open again, the mesh is as it was", {}, "", kOnCourse};
@@ -69,15 +72,24 @@ Walk walk_along(const NavMesh& mesh, const NavPath& path, double step) {
     return walk;
 }
 
-void check_walk(Run& run, const Course& course, const Walk& walk, std::string_view where) {
+/// Gives its greatest height over the floor, or depth under it.
+double check_walk(Run& run, const Course& course, const Walk& walk, std::string_view where) {
     double clearance = kFar;
-    double off_floor = 0;
+    double in_space = 0;
+    double upright = 0;
+    double off_edges = 0;
     for (const DVec3& point : walk) {
         clearance = std::min(clearance, Course::clearance(point, course.walls));
-        off_floor = std::max(off_floor, course.off_floor(point));
+        const Course::Footing footing = course.footing(point);
+        in_space = std::max(in_space, footing.in_space);
+        upright = std::max(upright, footing.upright);
+        if (!footing.is_at_edge) off_edges = std::max(off_edges, footing.upright);
     }
     run.check(kClearance, clearance, where);
-    run.check(kOnFloor, off_floor, where);
+    run.check(kOnFloor, in_space, where);
+    run.check(kUpright, off_edges, where);
+    run.check(kBorne, upright, where);
+    return upright;
 }
 
 Walk follow(Run& run, NavMesh& mesh, const Course& course, const Route& route) {
@@ -117,8 +129,8 @@ std::vector<std::pair<std::uint32_t, NavPath>> wander(Run& run, NavMesh& mesh, s
         const Place goal = anywhere();
         NavPath path;
         time = 1e6 * seconds_of([&] { path = mesh.find_path(start.point, goal.point); });
-        run.require(kIslands,
-                    path.status == (start.island == goal.island ? PathStatus::Found : PathStatus::Unreachable),
+        const bool arrives = path.status == PathStatus::Found && path.corners.back() == mesh.nearest(goal.point);
+        run.require(kIslands, start.island == goal.island ? arrives : path.status == PathStatus::Unreachable,
                     fmt::format("from {} to {}", start.text(), goal.text()));
         if (path.status == PathStatus::Found) found.emplace_back(start.island, std::move(path));
     }
@@ -171,8 +183,12 @@ void walk_course(Run& run) {
     }
     for (const Route& route : course.climbs) walks.push_back(follow(run, *mesh, course, route));
     walks.push_back(follow(run, *mesh, course, course.crossings[0]));
-    for (const auto& [island, path] : wander(run, *mesh, surface))
-        check_walk(run, course, walk_along(*mesh, path, 2 * kAgent.cell_size), "between random places");
+    double highest = 0;
+    for (const auto& [island, path] : wander(run, *mesh, surface)) {
+        const Walk walk = walk_along(*mesh, path, 2 * kAgent.cell_size);
+        highest = std::max(highest, check_walk(run, course, walk, "between random places"));
+    }
+    run.measure({"greatest height of a path over the floor, with the edges of steps", "m"}, highest);
     walks.push_back(close_doors(run, *mesh, course));
     draw_plans(run, scene, kAgent, surface, surface.front().island, walks);
 }
@@ -235,15 +251,17 @@ Case mesh() {
             .topic = Topic::NavigationMeshes,
             .contract =
                 "On a mesh built from a cooked scene, an agent passes what it fits through and nothing else, "
-                "reaches each level by a way near to the shortest, and keeps clear of the walls. Closing a door "
-                "rebuilds only its tiles. With --scene, pictures show where it can walk.",
+                "reaches each level by a way near to the shortest, keeps clear of the walls, and keeps within 0.2 m of "
+                "the floor: in space at the edge of a step, and in height elsewhere. Closing a door rebuilds only its "
+                "tiles. With --scene, pictures show where it can walk.",
             .inputs =
                 "A generated course: eight hurdles, a hall with two doors, and a tower of three levels. The "
                 "shortest ways are tangents and arcs, in closed form.",
             .workload = "An agent of 0.3 by 1.8 m on cells of 5 cm, 5,000 queries and four tile updates.",
             .needs = {{"a build with Recast (Debian's librecast-dev)",
                        [](const Options&) { return NavMesh::is_available(); }}},
-            .checks = {kRoom, kIslands, kHurdle, kLength, kClearance, kOnFloor, kClosed, kLocal, kRestored},
+            .checks = {kRoom, kIslands, kHurdle, kLength, kClearance, kOnFloor, kUpright, kBorne, kClosed, kLocal,
+                       kRestored},
             .faults = {{"smaller-agent", {kHurdle, kClearance}},
                        {"lost-ramps", {kHurdle, kLength}},
                        {"careless-doors", {kClosed, kLocal, kRestored}}},

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "cases.h"
@@ -46,26 +48,42 @@ AttributeBegin Scale 1e-7 1e-7 1e-7 ObjectInstance "speck" AttributeEnd
     return path;
 }
 
-/// Rays leave the camera for the scene, and go on from where they land in any direction, as light would.
-double agreement(const Physics& world, const Witness& witness, const SceneTables& tables, std::uint32_t rays,
-                 Random random) {
-    const Camera& camera = tables.cameras[tables.info.camera];
+/// Floats are coarser in a large scene.
+float tolerance_at(float reach) { return std::max(0.001F, 1e-5F * reach); }
+
+/// For each ray, how far it ends from the plane of Embree's triangle, or infinity if only one of the two hits. Rays
+/// leave the camera for the scene, and go on from where they land in any direction, as light would.
+std::vector<double> errors_of_rays(const Physics& world, const Witness& witness, const Camera& camera, float reach,
+                                   std::uint32_t rays, Random random) {
     const Vec3 eye(camera.eye);
     const Vec3 ahead(normalize(camera.target - camera.eye));
-    const auto reach =
-        static_cast<float>(distance(camera.eye, tables.info.bounds.centre()) + length(tables.info.bounds.size()));
-    const float tolerance = std::max(0.001F, 1e-5F * reach);  // Floats are coarser in a large scene.
     Vec3 from = eye;
-    std::uint32_t agreed = 0;
+    std::vector<double> errors(rays);
     for (std::uint32_t i = 0; i < rays; ++i) {
         const Vec3 way = reach * normalize(random_vector(random) + (from == eye ? 3.0F * ahead : Vec3(0)));
         const auto expected = witness.between(from, from + way);
         const std::optional<Hit> hit = world.cast({from, way});
-        if (expected ? hit && std::abs(dot(hit->point - expected->point, expected->normal)) < tolerance : !hit)
-            ++agreed;
-        from = expected && i % 4 != 0 ? expected->point + 10 * tolerance * expected->normal : eye;
+        if (expected.has_value() != hit.has_value()) errors[i] = kEndless;
+        if (expected && hit) errors[i] = std::abs(dot(hit->point - expected->point, expected->normal));
+        from = expected && i % 4 != 0 ? expected->point + 10 * tolerance_at(reach) * expected->normal : eye;
     }
-    return static_cast<double>(agreed) / rays;
+    return errors;
+}
+
+void check_rays(Run& run, const Physics& world, const Bundle& scene, const std::string& name) {
+    const SceneInfo& info = scene.tables().info;
+    const Camera& camera = scene.tables().cameras[info.camera];
+    const auto reach = static_cast<float>(distance(camera.eye, info.bounds.centre()) + length(info.bounds.size()));
+    const std::vector<double> errors = errors_of_rays(world, Witness(scene, 1), camera, reach,
+                                                      run.size("rays", 10'000U, 100'000U), Random(run.seed()));
+    const auto share_within = [&](double metres) {
+        return static_cast<double>(std::ranges::count_if(errors, [&](double error) { return error < metres; })) /
+               static_cast<double>(errors.size());
+    };
+    run.check(kAgreement, share_within(tolerance_at(reach)), name);
+    for (const float metres : {kMeshTolerance, 0.0001F})
+        run.measure({fmt::format("rays within {:g} mm, {}", 1000 * metres, name), "%", Better::Higher},
+                    100 * share_within(metres));
 }
 
 Collision prepare(Run& run, const Path& path, const std::string& name, std::optional<double> target = {}) {
@@ -87,9 +105,7 @@ Collision prepare(Run& run, const Path& path, const std::string& name, std::opti
     const SceneTables& tables = scene.tables();
     run.measure({"time until ready, " + name, "s", Better::Lower, target}, seconds);
     run.measure({"placed triangles, " + name, "", Better::Neither}, static_cast<double>(tables.info.placed_triangles));
-    run.check(kAgreement,
-              agreement(*world, Witness(scene, 1), tables, run.size("rays", 10'000U, 100'000U), Random(run.seed())),
-              name);
+    check_rays(run, *world, scene, name);
     const Camera& camera = tables.cameras[tables.info.camera];
     snapshot(run, "What collides in " + name, *world,
              {Vec3(camera.eye), Vec3(camera.target), camera.vertical_fov_degrees, false});
@@ -116,18 +132,21 @@ void build_collision(Run& run) {
 }  // namespace
 
 Case collision() {
-    return {.id = "physics/collision",
-            .topic = Topic::RigidBodies,
-            .contract =
-                "A cooked scene collides where it is drawn, however its meshes are placed, and a mesh that "
-                "cannot is named. The kitchen should be ready in under 2 s.",
-            .inputs = "Generated instances and, if it is found, the kitchen; or the user's scene.",
-            .workload = "3 builds and 100,000 rays for each scene",
-            .checks = {kAgreement, kNamed},
-            .faults = {{"mirrored", {kAgreement}}},
-            .takes_scene = true,
-            .scene = write_instances,
-            .run = build_collision};
+    return {
+        .id = "physics/collision",
+        .topic = Topic::RigidBodies,
+        .contract =
+            "A cooked scene collides where it is drawn, however its meshes are placed: 99.9% of rays end within 1 mm "
+            "of the surface, or 1e-5 of their reach beyond 100 m. A mesh that "
+            "cannot collide is named. The kitchen should be ready in under 2 s.",
+        .inputs = "Generated instances and, if it is found, the kitchen; or the user's scene.",
+        .workload = "3 builds and 100,000 rays for each scene",
+        .checks = {kAgreement, kNamed},
+        .faults = {{"mirrored", {kAgreement}}},
+        .limitations = {"Simplifying keeps a mean distance and no bound, so the shares within less are only measured."},
+        .takes_scene = true,
+        .scene = write_instances,
+        .run = build_collision};
 }
 
 }  // namespace ludus::bench::physics_suite

@@ -44,6 +44,16 @@ void race(Run& run, std::span<const Vec3> centres, int turns) {
     if (thread_count() == 1) snapshot(run, "The heap at the end", world, {{20, 17, 30}, {0, 2, 0}});
 }
 
+/// Jolt would search bodies that were added one by one as a list, in quadratic time.
+void time_first_step(Run& run, Random& random) {
+    Physics world = unwrap(Physics::create());
+    for (auto left = run.size("scattered-bodies", 500U, 20'000U); left > 0; --left)
+        unwrap(world.add(RigidBody{.pose = {500.0F * random_vector(random)}}));
+    const auto step = [&] { return seconds_of([&] { unwrap(world.step(kTick)); }); };
+    const double first = step();
+    run.measure({"the first step of scattered bodies over the second", "ratio"}, first / step());
+}
+
 void race_bare_jolt(Run& run) {
     run.backend(Physics::engine());
     Random random(run.seed());
@@ -57,6 +67,7 @@ void race_bare_jolt(Run& run) {
     const int turns = run.size("turns", 4, 20);
     tbb::task_arena(1).execute([&] { race(run, centres, turns); });
     if (thread_count() > 1) race(run, centres, turns);
+    time_first_step(run, random);
 }
 
 }  // namespace

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 
+#include <fmt/format.h>
 #include <glm/vector_relational.hpp>
 
 #include "require_within.h"
@@ -28,18 +30,32 @@ float crossing_seconds(const DBounds& bounds) {
     return static_cast<float>(2 / (1 / size.x + 1 / size.y + 1 / size.z)) / kSpeedOfSound;
 }
 
+/// What to ask OpenAL Soft for, so that a tone takes `seconds` to decay. It leaves out of its account that its delay
+/// lines are read through a low-pass filter, by which 5 kHz would die away a fifth too soon in a church.
+float decay_to_ask_for(double seconds, double hertz, int sample_rate) {
+    constexpr double kSideTap = 0.1809;      // Of that filter's three.
+    constexpr double kLoopSeconds = 0.1578;  // The mean of the lines, at full density.
+    const double gain = 1 - 2 * kSideTap * (1 - std::cos(2 * std::numbers::pi * std::min(hertz / sample_rate, 0.5)));
+    const double decibels_a_second = 60 / seconds + 20 * std::log10(gain) / kLoopSeconds;
+    return static_cast<float>(60 / std::max(decibels_a_second, 60.0 / AL_REVERB_MAX_DECAY_TIME));
+}
+
 AlEffectSlot reverberate(const AudioDevice& device, const Room& room) {
     for (int axis = 0; axis < 3; ++axis) require_within("a room's side", room.bounds.size()[axis], 0.01, kFarthest);
     require_within("decay_seconds", room.decay_seconds, AL_REVERB_MIN_DECAY_TIME, AL_REVERB_MAX_DECAY_TIME);
     require_within("treble_decay", room.treble_decay, AL_REVERB_MIN_DECAY_HFRATIO, AL_REVERB_MAX_DECAY_HFRATIO);
     require_within("a room's gain", room.gain, AL_REVERB_MIN_GAIN, AL_REVERB_MAX_GAIN);
 
+    const int sample_rate = device.integer(ALC_FREQUENCY);
+    const float middle = decay_to_ask_for(room.decay_seconds, 1000, sample_rate);
+    const float treble = decay_to_ask_for(room.decay_seconds * room.treble_decay, 5000, sample_rate);
     const AlEffect effect(device);
     const float crossing = std::min(crossing_seconds(room.bounds), AL_REVERB_MAX_LATE_REVERB_DELAY);
     alEffecti(effect.name(), AL_EFFECT_TYPE, AL_EFFECT_REVERB);
     alEffectf(effect.name(), AL_REVERB_GAIN, room.gain);
-    alEffectf(effect.name(), AL_REVERB_DECAY_TIME, room.decay_seconds);
-    alEffectf(effect.name(), AL_REVERB_DECAY_HFRATIO, room.treble_decay);
+    alEffectf(effect.name(), AL_REVERB_DECAY_TIME, middle);
+    alEffectf(effect.name(), AL_REVERB_DECAY_HFRATIO,
+              std::clamp(treble / middle, AL_REVERB_MIN_DECAY_HFRATIO, AL_REVERB_MAX_DECAY_HFRATIO));
     alEffecti(effect.name(), AL_REVERB_DECAY_HFLIMIT, AL_FALSE);
     alEffectf(effect.name(), AL_REVERB_REFLECTIONS_DELAY, crossing);
     alEffectf(effect.name(), AL_REVERB_LATE_REVERB_DELAY, crossing);

@@ -4,6 +4,8 @@
 #include <array>
 #include <limits>
 
+#include <fmt/format.h>
+
 #include "audio/acoustics.h"
 #include "audio/voices.h"
 #include "require_within.h"
@@ -12,12 +14,10 @@ namespace ludus::runtime {
 namespace {
 
 void check_gain(float gain) { require_within("the gain", gain, 0, kMaxSoundGain); }
-void check_pitch(float pitch) { require_within("the pitch", pitch, 0.125, 8); }
 
 void check_playback(const Playback& playback) {
     constexpr double kDay = 86'400;
     check_gain(playback.gain);
-    check_pitch(playback.pitch);
     require_within("delay_seconds", playback.delay_seconds, 0, kDay);
     if (playback.emitter) check_emitter(*playback.emitter);
 }
@@ -46,12 +46,23 @@ struct Audio::State {
 
     [[nodiscard]] Sound upload(std::span<const float> samples, int channels, int sample_rate) const {
         const double seconds = static_cast<double>(samples.size()) / channels / sample_rate;
-        auto sound = std::make_shared<const SoundBuffer>(device, AlBuffer(*device), channels, seconds);
+        auto sound = std::make_shared<const SoundBuffer>(device, AlBuffer(*device), channels, sample_rate, seconds);
         fill_buffer(sound->buffer.name(), samples, channels, sample_rate);
         return Sound(std::move(sound));
     }
 
+    void check_pitch(float pitch, int sample_rate) const {
+        constexpr double kMostSamplesAFrame = 10;  // OpenAL Soft would play what is faster at this speed.
+        require_within("the pitch", pitch, 0.125, 8);
+        const int output_rate = device->integer(ALC_FREQUENCY);
+        if (double{pitch} * sample_rate <= kMostSamplesAFrame * output_rate) return;
+        fail(code::kInvalidArgument, {},
+             fmt::format("a sound of {} Hz at a pitch of {} is too fast for an output of {} Hz; resample it",
+                         sample_rate, pitch, output_rate));
+    }
+
     Voice start(VoiceInput input, const Playback& playback) {
+        check_pitch(playback.pitch, input.sample_rate());
         const Voice id = voices.admit(std::move(input), playback);
         if (id == Voice::None) return id;
         const LiveVoice& voice = voices.live.at(id);
@@ -164,8 +175,9 @@ Result<> Audio::set_gain(Voice voice, float gain) {
 
 Result<> Audio::set_pitch(Voice voice, float pitch) {
     return state_->call([&] {
-        check_pitch(pitch);
-        if (const LiveVoice* live = state_->voices.find(voice)) alSourcef(live->source.name(), AL_PITCH, pitch);
+        const LiveVoice* live = state_->voices.find(voice);
+        state_->check_pitch(pitch, live ? live->input.sample_rate() : 0);
+        if (live) alSourcef(live->source.name(), AL_PITCH, pitch);
     });
 }
 

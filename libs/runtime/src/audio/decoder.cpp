@@ -27,7 +27,7 @@ bool is_chunk_cut(const InputFile& file) {
     file.read(0, head);
     std::uint32_t size = 0;
     std::memcpy(&size, &head[4], sizeof size);
-    if (as_text(head).starts_with("FORM")) {
+    if (as_text(head).starts_with("FORM") || as_text(head).starts_with("RIFX")) {
         size = std::byteswap(size);
     } else if (!as_text(head).starts_with("RIFF")) {
         return false;
@@ -50,6 +50,31 @@ bool is_ogg_cut(const InputFile& file) {
     for (const char length : tail.substr(page + kHeadBytes, segments)) end += static_cast<unsigned char>(length);
     const bool is_last = (static_cast<unsigned char>(tail[page + 5]) & 4U) != 0;
     return !is_last || end > tail.size();
+}
+
+/// Whether an MP3 is shorter than the Xing or Info header in its first frame says, which nearly all encoders write.
+bool is_mp3_short(const InputFile& file) {
+    const auto text_at = [&](std::uint64_t offset, std::uint64_t most) {
+        std::string text(std::min(most, file.size() - std::min(offset, file.size())), '\0');
+        file.read(offset, std::as_writable_bytes(std::span(text)));
+        text.resize(most);
+        return text;
+    };
+    const auto number = [](std::string_view digits, unsigned bits) {
+        return std::ranges::fold_left(digits, std::uint64_t{0}, [&](std::uint64_t high, char digit) {
+            return high << bits | static_cast<unsigned char>(digit);
+        });
+    };
+    constexpr std::uint64_t kId3HeadBytes = 10;
+    const std::string id3 = text_at(0, kId3HeadBytes);
+    const std::uint64_t start = id3.starts_with("ID3") ? kId3HeadBytes + number(id3.substr(6), 7) : 0;
+    // It follows the frame's side information, with four bytes each for its flags, its frames and its bytes.
+    constexpr std::size_t kLatestHeader = 38;
+    constexpr std::uint64_t kHasBothCounts = 3;
+    const std::string frame = text_at(start, kLatestHeader + 16);
+    const std::size_t header = std::min(frame.find("Xing"), frame.find("Info"));
+    return header <= kLatestHeader && (number(frame.substr(header + 4, 4), 8) & kHasBothCounts) == kHasBothCounts &&
+           start + number(frame.substr(header + 12, 4), 8) > file.size();
 }
 
 }  // namespace
@@ -78,6 +103,9 @@ Decoder::Decoder(const std::filesystem::path& path) : origin_{path.string()} {
     if ((info_.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_OGG ? is_ogg_cut(input) : is_chunk_cut(input))
         refuse("it is cut short");
     if (info_.frames <= 0) refuse("it holds no samples");
+    // A FLAC file may give no length. An MP3's may be a guess, so it counts only where bytes are missing too.
+    is_length_known_ =
+        (info_.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG ? is_mp3_short(input) : info_.frames != SF_COUNT_MAX;
     find_loop();
 }
 
@@ -105,9 +133,7 @@ std::int64_t Decoder::read(std::vector<float>& samples, std::int64_t frames) {
     check_samples(std::span(samples).subspan(filled), origin_);
     if (count > 0) return count;
 
-    // The length of an MP3 may be a guess, and a FLAC file may give none.
-    const bool is_length_known = (info_.format & SF_FORMAT_TYPEMASK) != SF_FORMAT_MPEG && info_.frames != SF_COUNT_MAX;
-    if (position_ <= loop_.begin || (is_length_known && position_ < info_.frames))
+    if (position_ <= loop_.begin || (is_length_known_ && position_ < info_.frames))
         refuse(fmt::format("it gives only {} of its {} frames", position_, info_.frames));
     loop_.end = std::min(loop_.end, position_);
     return 0;

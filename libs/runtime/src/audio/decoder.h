@@ -46,6 +46,7 @@ private:
     std::unique_ptr<SNDFILE, decltype(&sf_close)> file_{nullptr, sf_close};
     FrameRange loop_;
     std::int64_t position_ = 0;
+    bool is_length_known_ = false;
 };
 
 }  // namespace ludus::runtime

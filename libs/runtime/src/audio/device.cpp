@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include <fmt/format.h>
+
 #include "audio/start_openal.h"
 #include "require_within.h"
 

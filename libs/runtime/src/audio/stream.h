@@ -11,6 +11,7 @@ public:
     /// Decodes the first `seconds_ahead`.
     SoundStream(const AudioDevice& device, const std::filesystem::path& path, bool loops, float seconds_ahead);
 
+    [[nodiscard]] int sample_rate() const { return decoder_.sample_rate(); }
     /// Whether all that there is has been queued.
     [[nodiscard]] bool is_spent() const { return is_spent_; }
 

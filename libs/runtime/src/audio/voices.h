@@ -11,6 +11,7 @@ struct SoundBuffer {
     std::shared_ptr<const AudioDevice> device;
     AlBuffer buffer;
     int channels = 0;
+    int sample_rate = 0;
     double seconds = 0;
 };
 
@@ -18,6 +19,8 @@ struct SoundBuffer {
 struct VoiceInput {
     std::shared_ptr<const SoundBuffer> sound;
     std::unique_ptr<SoundStream> stream;
+
+    [[nodiscard]] int sample_rate() const { return stream ? stream->sample_rate() : sound->sample_rate; }
 };
 
 struct LiveVoice {

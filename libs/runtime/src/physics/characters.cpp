@@ -112,27 +112,27 @@ void teleport(Walker& walker, Engine& engine, const BodyState& state) {
 
 Result<BodyId> Physics::add(const Character& character) {
     return guarded([&] {
-        require_within(character.position, kFarthest, "a position");
+        require_each_within("a position", character.position, kFarthest);
         for (const float size : {character.height, 2 * character.radius})
-            require_within(size, 10 * kPadding, 100, "a character's height or width");
-        require_within(character.step_height, 0, character.height, "a character's step height");
-        require_within(character.max_slope, 0.02F, std::numbers::pi_v<float> / 2, "a character's slope limit");
+            require_within("a character's height or width", size, 10 * kPadding, 100);
+        require_within("a character's step height", character.step_height, 0, character.height);
+        require_within("a character's slope limit", character.max_slope, 0.02F, std::numbers::pi_v<float> / 2);
         for (const float value : {character.mass, character.strength, character.max_fall_speed})
-            require_within(value, 0, kHuge, "a character's mass, strength or falling speed");
+            require_within("a character's mass, strength or falling speed", value, 0, kHuge);
         return engine_->insert(BodyRecord{Walker{character}, character.entity});
     });
 }
 
 Result<> Physics::walk(BodyId character, const Vec3& velocity) {
     return guarded([&] {
-        require_within(velocity, kMostSpeed, "a velocity");
+        require_each_within("a velocity", velocity, kMostSpeed);
         engine_->find<Walker>(character, kNoCharacter).intent.walk = {velocity.x, 0, velocity.z};
     });
 }
 
 Result<> Physics::jump(BodyId character, float speed) {
     return guarded([&] {
-        require_within(speed, 0, kMostSpeed, "a speed");
+        require_within("a speed", speed, 0, kMostSpeed);
         engine_->find<Walker>(character, kNoCharacter).intent.jump = speed;
     });
 }

@@ -2,10 +2,12 @@
 // of them, which takes the old one's place only once it is whole.
 
 #include <algorithm>
+#include <ranges>
 
+#include <Jolt/Physics/Collision/Shape/EmptyShape.h>
 #include <Jolt/Physics/Constraints/HingeConstraint.h>
 #include <Jolt/Physics/Constraints/SliderConstraint.h>
-#include <Jolt/Physics/StateRecorderImpl.h>
+#include <Jolt/Physics/StateRecorder.h>
 
 #include "physics/engine.h"
 
@@ -22,6 +24,34 @@ constexpr std::string_view kUnreadable = "its physics cannot be read";
 
 /// The alternatives of BodyRecord::kind, and none.
 enum class Kind : std::uint8_t { Rigid, Soft, Walker, Scenery, Piece, Vacant };
+
+/// Jolt writes a few bytes at a time, for which its own recorder, on a string stream, is several times slower.
+class JoltStream final : public JPH::StateRecorder {
+public:
+    JoltStream() = default;
+    explicit JoltStream(ByteSpan unread) : unread_(unread) {}
+
+    void WriteBytes(const void* data, std::size_t size) override {
+        if (size > room_.size() - written_) room_.resize(2 * (written_ + size));
+        std::copy_n(static_cast<const std::byte*>(data), size, room_.data() + written_);
+        written_ += size;
+    }
+    void ReadBytes(void* data, std::size_t size) override {
+        has_failed_ |= size > unread_.size();
+        if (has_failed_) return;
+        std::copy_n(unread_.data(), size, static_cast<std::byte*>(data));
+        unread_ = unread_.subspan(size);
+    }
+    [[nodiscard]] bool IsEOF() const override { return has_failed_; }
+    [[nodiscard]] bool IsFailed() const override { return has_failed_; }
+    [[nodiscard]] ByteSpan written() const { return ByteSpan(room_).first(written_); }
+
+private:
+    Bytes room_;
+    std::size_t written_ = 0;
+    ByteSpan unread_;
+    bool has_failed_ = false;
+};
 
 /// Scenery never moves.
 class AllButScenery final : public JPH::StateRecorderFilter {
@@ -63,7 +93,7 @@ void restore_order(Table& table, StateReader& in) {
 /// Our own records go to `out`, and Jolt's to a stream of its own.
 struct Saver {
     StateWriter& out;
-    JPH::StateRecorderImpl stream;
+    JoltStream stream;
     JPH::BodyCreationSettings::ShapeToIDMap shapes;
     JPH::BodyCreationSettings::MaterialToIDMap materials;
     JPH::SoftBodyCreationSettings::SharedSettingsToIDMap soft_shapes;
@@ -116,11 +146,32 @@ struct Saver {
     }
 };
 
+/// Jolt seeks a chosen slot along its list of free ones, from the one that was freed last, which in any other order
+/// takes quadratic time. So all are filled, and then freed against the order in which they will be taken.
+void order_free_slots(Engine& engine, std::span<const Index> named) {
+    std::vector<Index> order;
+    std::vector<Index> never_taken;
+    for (const Index slot : named) {
+        const auto* scenery = std::get_if<Scenery>(&engine.bodies[slot].kind);
+        (scenery ? never_taken : order).push_back(slot);
+        if (scenery) order.insert(order.end(), scenery->slots.begin(), scenery->slots.end());
+    }
+    if (engine.bodies.vacant.empty() && std::ranges::is_sorted(order)) return;
+    order.insert(order.end(), engine.bodies.vacant.rbegin(), engine.bodies.vacant.rend());
+    order.insert(order.end(), never_taken.begin(), never_taken.end());
+
+    const JPH::BodyCreationSettings filler(new JPH::EmptyShape, JPH::Vec3::sZero(), JPH::Quat::sIdentity(),
+                                           JPH::EMotionType::Static, kStaticLayer);
+    for (Index slot = 0; slot < engine.bodies.all.size(); ++slot)
+        engine.jolt().CreateBodyWithID(engine.jolt_id(slot), filler);
+    for (const Index slot : std::views::reverse(order)) engine.jolt().DestroyBody(engine.jolt_id(slot));
+}
+
 struct Restorer {
     StateReader& in;
     const Engine& present;
     Engine& engine;
-    JPH::StateRecorderImpl stream;
+    JoltStream stream;
     JPH::BodyCreationSettings::IDToShapeMap shapes;
     JPH::BodyCreationSettings::IDToMaterialMap materials;
     JPH::BodyCreationSettings::IDToGroupFilterMap filters;
@@ -134,11 +185,11 @@ struct Restorer {
 
     [[nodiscard]] Scenery read_scenery() const {
         Scenery scenery{.recipe = in.read<Scenery::Recipe>(), .slots = in.read_array<Index>()};
-        for (const auto& slot : present.bodies.all) {
-            const Scenery* same = slot.value ? std::get_if<Scenery>(&slot.value->kind) : nullptr;
-            if (same == nullptr || same->recipe.digest != scenery.recipe.digest) continue;
-            in.require(same->pieces.size() == scenery.slots.size(), kUnreadable);
-            scenery.pieces = same->pieces;
+        for (const auto* known : {&std::as_const(engine).displaced, &present.displaced}) {
+            const auto same = known->find(scenery.recipe.digest);
+            if (same == known->end()) continue;
+            in.require(same->second.size() == scenery.slots.size(), kUnreadable);
+            scenery.pieces = same->second;
             return scenery;
         }
         fail(code::kAssetMissing, {"physics"}, "the checkpoint has scenery that this world lacks; add that first");
@@ -160,15 +211,17 @@ struct Restorer {
     void restore_bodies() {
         restore_order(engine.bodies, in);
         in.require(engine.bodies.all.size() <= engine.settings.max_bodies, kUnreadable);
-        for (auto& slot : engine.bodies.all) {
+        std::vector<Index> named;
+        for (Index slot = 0; slot < engine.bodies.all.size(); ++slot) {
             const auto kind = in.read<Kind>();
             if (kind == Kind::Vacant) continue;
-            BodyRecord& record = slot.value.emplace(read_body(kind));
+            if (kind != Kind::Piece) named.push_back(slot);
+            BodyRecord& record = engine.bodies.all[slot].value.emplace(read_body(kind));
             record.entity = in.read<runtime::Entity>();
             record.reports_touches = in.read<std::uint8_t>() != 0;
         }
-        for (Index slot = 0; slot < engine.bodies.all.size(); ++slot)
-            if (engine.bodies.all[slot].value) engine.realise_body(slot);
+        order_free_slots(engine, named);
+        for (const Index slot : named) engine.realise_body(slot);
     }
 
     void restore_joints() {
@@ -204,10 +257,9 @@ void Physics::save(StateWriter& out) const {
     record_writer.write_array(engine_->touches);
 
     // Jolt trusts what it reads, so damage must be found before it does.
-    const std::string stream = saver.stream.GetData();
     out.write(kJoltVersion);
     out.write(engine_->settings);
-    for (const ByteSpan bytes : {ByteSpan(records), bytes_of(stream)}) {
+    for (const ByteSpan bytes : {ByteSpan(records), saver.stream.written()}) {
         out.write_array(bytes);
         out.write(hash_block(bytes));
     }
@@ -227,8 +279,11 @@ void Physics::restore(StateReader& in) {
     const ByteSpan stream = read_whole();
 
     auto restored = std::make_unique<Engine>(engine_->settings);
-    Restorer restorer{records, *engine_, *restored};
-    restorer.stream.WriteBytes(stream.data(), stream.size());
+    for (const Index slot : engine_->named) {
+        if (const auto* scenery = std::get_if<Scenery>(&engine_->bodies[slot].kind))
+            restored->displaced.try_emplace(scenery->recipe.digest, scenery->pieces);
+    }
+    Restorer restorer{records, *engine_, *restored, JoltStream(stream)};
     restorer.restore_bodies();
     restorer.restore_joints();
     in.require(restored->system.RestoreState(restorer.stream), kUnreadable);

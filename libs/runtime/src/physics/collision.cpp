@@ -1,4 +1,3 @@
-
 #include <algorithm>
 
 #include <Jolt/Core/ByteBuffer.h>
@@ -25,6 +24,11 @@ constexpr std::size_t kFewTriangles = 64;
 /// Jolt refuses triangles under 1e-6 square units. Each chunk is scaled to this size, so that they are the same
 /// specks in any unit.
 constexpr float kChunkSize = 64;
+/// Jolt also rounds a chunk's vertices to 21 bits. One that is more than this many times as large as its finest
+/// triangle is split, so that a wide ground takes nothing from the details that stand on it.
+constexpr float kMostSizeRatio = 16'384;
+/// Of a placement's axes. A scale that is more uneven than this might be too small for Jolt, along one of them.
+constexpr double kLeastAxisRatio = 1e-3;
 /// A placement whose axes are further from perpendicular, by their cosine, gets its own copy of the mesh.
 constexpr double kMostShear = 1e-5;
 
@@ -51,21 +55,53 @@ struct Use {
     Affine to_world{1};
 };
 
-/// Halves `triangles` across their longest extent until each share is small enough.
-void split(std::span<Triangle> triangles, std::span<const Vec3> positions, std::vector<std::span<Triangle>>& shares) {
-    if (triangles.size() <= kChunkTriangles) {
-        shares.push_back(triangles);
-        return;
+float size_of(const Bounds& bounds) { return to_jolt(bounds.size()).ReduceMax(); }
+
+/// Cuts a mesh into shares that each make one chunk.
+struct Splitter {
+    std::span<const Vec3> positions;
+    float least_detail = 0;
+    std::vector<std::span<Triangle>> shares;
+
+    [[nodiscard]] Bounds bounds_of(const Triangle& triangle) const {
+        Bounds bounds;
+        for (int i = 0; i < 3; ++i) bounds.grow(positions[triangle[i]]);
+        return bounds;
     }
-    Bounds bounds;
-    for (const Triangle& triangle : triangles) bounds.grow(positions[triangle.x]);
-    const int axis = to_jolt(bounds.size()).GetHighestComponentIndex();
-    const std::size_t half = triangles.size() / 2;
-    std::ranges::nth_element(triangles, triangles.begin() + static_cast<std::ptrdiff_t>(half), {},
-                             [&](const Triangle& triangle) { return positions[triangle.x][axis]; });
-    split(triangles.first(half), positions, shares);
-    split(triangles.subspan(half), positions, shares);
-}
+
+    void split(std::span<Triangle> triangles) {
+        const std::size_t cut = triangles.size() > kChunkTriangles ? halve(triangles) : part_by_size(triangles);
+        if (cut == 0) {
+            shares.push_back(triangles);
+            return;
+        }
+        split(triangles.first(cut));
+        split(triangles.subspan(cut));
+    }
+
+    /// Across their longest extent.
+    [[nodiscard]] std::size_t halve(std::span<Triangle> triangles) const {
+        Bounds bounds;
+        for (const Triangle& triangle : triangles) bounds.grow(positions[triangle.x]);
+        const int axis = to_jolt(bounds.size()).GetHighestComponentIndex();
+        const std::size_t half = triangles.size() / 2;
+        std::ranges::nth_element(triangles, triangles.begin() + static_cast<std::ptrdiff_t>(half), {},
+                                 [&](const Triangle& triangle) { return positions[triangle.x][axis]; });
+        return half;
+    }
+
+    /// Puts those that are large enough for the whole first. 0 if all are.
+    [[nodiscard]] std::size_t part_by_size(std::span<Triangle> triangles) const {
+        Bounds all;
+        for (const Triangle& triangle : triangles) all.grow(bounds_of(triangle));
+        const float finest = size_of(all) / kMostSizeRatio;
+        if (finest <= least_detail) return 0;
+        const auto too_fine = std::ranges::partition(
+            triangles, [&](const Triangle& triangle) { return size_of(bounds_of(triangle)) >= finest; });
+        if (too_fine.empty()) return 0;
+        return too_fine.size() == triangles.size() ? halve(triangles) : triangles.size() - too_fine.size();
+    }
+};
 
 /// Jolt's own Sanitize() also hashes every triangle, to find duplicates that do no harm.
 void drop_degenerate(JPH::MeshShapeSettings& mesh) {
@@ -104,9 +140,8 @@ Chunk make_chunk(std::span<const Triangle> triangles, std::span<const Vec3> posi
     Bounds bounds;
     for (const Triangle& triangle : triangles)
         for (int i = 0; i < 3; ++i) bounds.grow(corners.emplace_back(positions[triangle[i]]));
-    Chunk chunk{.centre = bounds.centre(),
-                .unit = to_jolt(bounds.size()).ReduceMax() / kChunkSize,
-                .digest = hash_block(bytes_of(corners))};
+    Chunk chunk{
+        .centre = bounds.centre(), .unit = size_of(bounds) / kChunkSize, .digest = hash_block(bytes_of(corners))};
     if (!std::isnormal(chunk.unit)) return chunk;
     for (Vec3& corner : corners) corner = (corner - chunk.centre) / chunk.unit + 0.0F;  // The sum makes −0 into 0.
 
@@ -129,11 +164,12 @@ void prepare(Form& form, const MeshView& mesh) {
     std::vector<Triangle> triangles(mesh.triangles.begin(), mesh.triangles.end());
     for (const Triangle& triangle : triangles)
         require(std::max({triangle.x, triangle.y, triangle.z}) < positions.size(), "it names a vertex that it lacks");
-    std::vector<std::span<Triangle>> shares;
-    split(triangles, positions, shares);
-    std::vector<Chunk> chunks(shares.size());
     const auto tolerance = static_cast<float>(kMeshTolerance / form.largest_scale);
-    parallel_for(shares.size(), [&](std::size_t i) { chunks[i] = make_chunk(shares[i], positions, tolerance); });
+    Splitter splitter{positions, kLeastSize / kMeshTolerance * tolerance};
+    splitter.split(triangles);
+    std::vector<Chunk> chunks(splitter.shares.size());
+    parallel_for(chunks.size(),
+                 [&](std::size_t i) { chunks[i] = make_chunk(splitter.shares[i], positions, tolerance); });
     std::erase_if(chunks, [](const Chunk& chunk) { return chunk.shape == nullptr; });
     require(!chunks.empty(), "none of its triangles has an area");
     form.chunks = std::move(chunks);
@@ -143,7 +179,8 @@ void prepare(Form& form, const MeshView& mesh) {
 bool is_shareable(const DMat3& linear) {
     return std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) {
         const DVec3& next = linear[(axis + 1) % 3];
-        return std::abs(dot(linear[axis], next)) < kMostShear * length(linear[axis]) * length(next);
+        return std::abs(dot(linear[axis], next)) < kMostShear * length(linear[axis]) * length(next) &&
+               length(linear[axis]) > kLeastAxisRatio * length(next);
     });
 }
 

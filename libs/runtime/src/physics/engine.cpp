@@ -18,12 +18,14 @@ namespace ludus::physics {
 namespace {
 
 constexpr JPH::uint kLayers = 3;
-/// Jolt sizes its tree by its capacity, and aborts if the tree runs out of nodes.
-constexpr std::uint32_t kLeastCapacity = 1024;
 constexpr std::uint32_t kScratchBytesAContact = 1024;
 constexpr std::uint32_t kScratchBytes = 4U << 20U;
 /// Jolt also caches the pairs whose bounds overlap without a contact.
 constexpr std::uint32_t kPairsAContact = 2;
+
+/// Jolt aborts if its broad phase runs out of nodes. It has enough for two trees of its capacity, the old and the new
+/// of a rebuild, and the half that is added here is for what comes and goes between two rebuilds.
+std::uint32_t capacity_for(std::uint32_t bodies) { return std::clamp(bodies + bodies / 2, 1024U, kMostBodies); }
 
 struct Layers {
     JPH::ObjectLayerPairFilterTable pairs{kLayers};
@@ -130,8 +132,8 @@ struct Engine::Services {
 
 Engine::Engine(const Settings& chosen) : settings(chosen), services(std::make_unique<Services>(*this)) {
     const Layers& layers = services->layers;
-    system.Init(std::max(settings.max_bodies, kLeastCapacity), 0, kPairsAContact * settings.max_contacts,
-                settings.max_contacts, layers.trees, *layers.filter, layers.pairs);
+    system.Init(capacity_for(settings.max_bodies), 0, kPairsAContact * settings.max_contacts, settings.max_contacts,
+                layers.trees, *layers.filter, layers.pairs);
     system.SetGravity(to_jolt(settings.gravity));
 }
 
@@ -189,9 +191,11 @@ JointId Engine::insert(JointRecord record) {
 
 void Engine::realise_body(Index slot) {
     BodyRecord& record = bodies[slot];
+    const auto* scenery = std::get_if<Scenery>(&record.kind);
+    make_room_in_tree(scenery ? scenery->pieces.size() : 1);
+    named.insert(named.end(), slot);
     if (const auto* solid = std::get_if<JPH::BodyCreationSettings>(&record.kind)) {
-        record.body = jolt().CreateBodyWithID(jolt_id(slot), *solid);
-        jolt().AddBody(jolt_id(slot), JPH::EActivation::Activate);
+        realise(*solid, *this, slot);
     } else if (const auto* soft = std::get_if<JPH::SoftBodyCreationSettings>(&record.kind)) {
         record.body = jolt().CreateSoftBodyWithID(jolt_id(slot), *soft);
         jolt().AddBody(jolt_id(slot), JPH::EActivation::Activate);
@@ -199,15 +203,23 @@ void Engine::realise_body(Index slot) {
         realise(*walker, *this, slot);
         record.body = system.GetBodyLockInterfaceNoLock().TryGetBody(jolt_id(slot));
         walkers.insert(std::ranges::lower_bound(walkers, slot), slot);
-    } else if (const auto* scenery = std::get_if<Scenery>(&record.kind)) {
+    } else {
         realise(*scenery, *this);
     }
     // Jolt makes a call for every contact while it has a listener, so it gets one only once one is needed.
     if (record.reports_touches) system.SetContactListener(&services->touch_listener);
-    if (++additions > system.GetMaxBodies() / 4) {
-        system.OptimizeBroadPhase();
-        additions = 0;
-    }
+}
+
+// Only a rebuild frees the nodes of what was removed.
+void Engine::make_room_in_tree(std::size_t count) {
+    if (added_since_rebuild + count > system.GetMaxBodies() / 4) rebuild_tree();
+    added_since_rebuild += count;
+    ++added_since_step;
+}
+
+void Engine::rebuild_tree() {
+    system.OptimizeBroadPhase();
+    added_since_rebuild = added_since_step = 0;
 }
 
 void Engine::realise_joint(Index slot) {
@@ -244,6 +256,7 @@ void Engine::erase_body(Index slot) {
         jolt().RemoveBody(jolt_id(slot));
         jolt().DestroyBody(jolt_id(slot));
     }
+    named.erase(slot);
     bodies.erase(slot);
 }
 
@@ -271,6 +284,11 @@ void Engine::wake_around(const JPH::Body& body) {
 
 void Engine::step(float seconds) {
     touches.clear();
+    displaced.clear();
+    // Each addition lengthens a list at the tree's root, which every body that is awake would search in this step.
+    constexpr std::size_t kRebuildCost = 256;  // For each body, in entries of that list.
+    const std::size_t awake = system.GetNumActiveBodies(JPH::EBodyType::RigidBody);
+    if (std::exchange(added_since_step, 0) * awake > kRebuildCost * bodies.size()) rebuild_tree();
     for (const Index slot : walkers) advance(std::get<Walker>(bodies[slot].kind), *this, seconds);
     system.SetPhysicsSettings({.mPenetrationSlop = kContactSlop, .mNumVelocitySteps = iterations_for(*this)});
     auto errors = JPH::EPhysicsUpdateError::None;

@@ -3,6 +3,9 @@
 // What is behind a Physics. Each body and joint keeps the recipe that it was made from, and realise() makes Jolt's
 // object of that, both when it is added and when a checkpoint is restored.
 
+#include <map>
+#include <set>
+
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Character/CharacterVirtual.h>
 #include <Jolt/Physics/PhysicsSystem.h>
@@ -94,11 +97,14 @@ struct Engine {
     void require_room(std::size_t count) const;
     BodyId insert(BodyRecord record);
     JointId insert(JointRecord record);
+    /// A scenery's pieces come with it.
     void realise_body(Index slot);
     void realise_joint(Index slot);
     void erase_body(Index slot);
     void erase_joint(Index slot);
     void wake_around(const JPH::Body& body);
+    void make_room_in_tree(std::size_t count);
+    void rebuild_tree();
     void step(float seconds);
 
     struct Services;  ///< What Jolt calls back, and so must outlive the system.
@@ -107,16 +113,21 @@ struct Engine {
     JPH::PhysicsSystem system;
     Slots<BodyId, BodyRecord> bodies;
     Slots<JointId, JointRecord> joints;
+    std::set<Index> named;       ///< The slots of all that the caller has an id of, which is all but the pieces.
     std::vector<Index> walkers;  ///< Their slots, in ascending order.
     std::vector<Touch> touches;
     std::vector<std::pair<JPH::Body*, JPH::Vec3>> fast_bodies;  ///< With their centres before this substep.
-    std::uint32_t additions = 0;                                ///< Since the broad phase was last rebuilt.
+    std::size_t added_since_rebuild = 0;                        ///< Bodies, to the broad phase's tree.
+    std::size_t added_since_step = 0;                           ///< Batches of them.
+    /// The sceneries from before a restore, until the next step, so that the restore can be undone.
+    std::map<Digest, std::vector<Piece>> displaced;
 };
 
 // What the other files give the engine.
 
 [[nodiscard]] JPH::ShapeRefC make_shape(const Shape& shape);
 [[nodiscard]] BodyRecord make_record(const RigidBody& body);
+void realise(const JPH::BodyCreationSettings& recipe, Engine& engine, Index slot);
 void note_fast_bodies(Engine& engine, float seconds);
 void recall_fast_bodies(Engine& engine);
 void realise(Walker& walker, Engine& engine, Index slot);

@@ -12,19 +12,18 @@ namespace {
 
 using Recipe = JPH::Ref<JPH::TwoBodyConstraintSettings>;
 
-constexpr float kPi = std::numbers::pi_v<float>;
 /// A motor is a critically damped spring towards its position. Jolt's 2 Hz sags visibly under a load.
 constexpr float kServoHertz = 10;
 
 JPH::Vec3 direction_of(const Vec3& axis) {
-    require_within(length(axis), 1 / kHuge, kHuge, "the length of a joint's axis");
+    require_within("the length of a joint's axis", length(axis), 1 / kHuge, kHuge);
     return to_jolt(axis).Normalized();
 }
 
 void require_limits(float lower, float upper, float most, float friction) {
-    require_within(lower, -most, 0, "a joint's lower limit");
-    require_within(upper, 0, most, "a joint's upper limit");
-    require_within(friction, 0, kHuge, "a joint's friction");
+    require_within("a joint's lower limit", lower, -most, 0);
+    require_within("a joint's upper limit", upper, 0, most);
+    require_within("a joint's friction", friction, 0, kHuge);
 }
 
 Recipe make(const Weld& /*weld*/, JPH::Vec3Arg anchor) {
@@ -40,7 +39,7 @@ Recipe make(const Ball& /*ball*/, JPH::Vec3Arg anchor) {
 }
 
 Recipe make(const Hinge& hinge, JPH::Vec3Arg anchor) {
-    require_limits(hinge.lower, hinge.upper, kPi, hinge.friction);
+    require_limits(hinge.lower, hinge.upper, std::numbers::pi_v<float>, hinge.friction);
     const JPH::Vec3 axis = direction_of(hinge.axis);
     auto* made = new JPH::HingeConstraintSettings;
     made->mPoint1 = made->mPoint2 = anchor;
@@ -67,7 +66,7 @@ Recipe make(const Slider& slider, JPH::Vec3Arg anchor) {
 }
 
 Recipe make(const Cone& cone, JPH::Vec3Arg anchor) {
-    require_limits(-cone.twist, cone.swing, kPi, cone.friction);
+    require_limits(-cone.twist, cone.swing, std::numbers::pi_v<float>, cone.friction);
     const JPH::Vec3 axis = direction_of(cone.axis);
     auto* made = new JPH::SwingTwistConstraintSettings;
     made->mPosition1 = made->mPosition2 = anchor;
@@ -81,11 +80,11 @@ Recipe make(const Cone& cone, JPH::Vec3Arg anchor) {
 }
 
 Recipe make(const Tether& tether, JPH::Vec3Arg anchor) {
-    require_within(tether.end, kFarthest, "a tether's end");
-    require_within(tether.longest, 0, kFarthest, "a tether's longest length");
-    require_within(tether.shortest, 0, tether.longest, "a tether's shortest length");
+    require_each_within("a tether's end", tether.end, kFarthest);
+    require_within("a tether's longest length", tether.longest, 0, kFarthest);
+    require_within("a tether's shortest length", tether.shortest, 0, tether.longest);
     for (const float value : {tether.stiffness, tether.damping})
-        require_within(value, 0, kHuge, "a tether's stiffness or damping");
+        require_within("a tether's stiffness or damping", value, 0, kHuge);
     auto* made = new JPH::DistanceConstraintSettings;
     made->mPoint1 = anchor;
     made->mPoint2 = to_jolt(tether.end);
@@ -115,7 +114,7 @@ Result<JointId> Physics::add(const Joint& joint) {
         JPH::Body& second = end(joint.second);
         require(&first != &second && (first.IsDynamic() || second.IsDynamic()),
                 "a joint needs two different ends, of which one is a dynamic body");
-        require_within(joint.anchor, kFarthest, "a joint's anchor");
+        require_each_within("a joint's anchor", joint.anchor, kFarthest);
         const Recipe in_world =
             std::visit([&](const auto& kind) { return make(kind, to_jolt(joint.anchor)); }, joint.kind);
         const JPH::Ref<JPH::Constraint> trial = in_world->Create(first, second);
@@ -134,8 +133,8 @@ Result<> Physics::remove(JointId joint) {
 Result<> Physics::set_motor(JointId joint, const Motor& motor) {
     return guarded([&] {
         JPH::Constraint& driven = *engine_->find(joint).constraint;
-        require_within(motor.target, -kFarthest, kFarthest, "a motor's target");
-        require_within(motor.strength, 0, kHuge, "a motor's strength");
+        require_within("a motor's target", motor.target, -kFarthest, kFarthest);
+        require_within("a motor's strength", motor.strength, 0, kHuge);
         constexpr std::array kStates{JPH::EMotorState::Off, JPH::EMotorState::Velocity, JPH::EMotorState::Position};
         const auto start = [&](auto& axis) {
             axis.GetMotorSettings().SetTorqueLimit(motor.strength);

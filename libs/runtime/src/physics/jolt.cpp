@@ -4,7 +4,6 @@
 
 #include <Jolt/Core/Factory.h>
 #include <Jolt/RegisterTypes.h>
-#include <fmt/format.h>
 
 namespace ludus::physics {
 
@@ -25,18 +24,13 @@ void require(bool holds, std::string_view otherwise) {
     if (!holds) fail(code::kInvalidArgument, {"physics"}, std::string(otherwise));
 }
 
-void require_within(float value, float least, float most, std::string_view what) {
-    if (value >= least && value <= most) return;
-    require(false, fmt::format("{} is {:g}, but must be from {:g} to {:g}", what, value, least, most));
-}
-
-void require_within(const Vec3& value, float most, std::string_view what) {
-    for (int axis = 0; axis < 3; ++axis) require_within(value[axis], -most, most, what);
+void require_each_within(std::string_view what, const Vec3& value, float most) {
+    for (int axis = 0; axis < 3; ++axis) require_within(what, value[axis], -most, most);
 }
 
 void require_pose(const Pose& pose) {
-    require_within(pose.position, kFarthest, "a position");
-    require_within(length(pose.rotation), 0.5F, 2, "the length of a rotation's quaternion");
+    require_each_within("a position", pose.position, kFarthest);
+    require_within("the length of a rotation's quaternion", length(pose.rotation), 0.5F, 2);
 }
 
 }  // namespace ludus::physics

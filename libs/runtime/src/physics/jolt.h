@@ -6,8 +6,8 @@
 
 #include <Jolt/Physics/Collision/Shape/Shape.h>
 
-#include "ludus/core/result.h"
 #include "ludus/runtime/physics/body.h"
+#include "require_within.h"
 
 namespace ludus::physics {
 
@@ -25,10 +25,10 @@ void register_two_sided();
 
 // Jolt takes its arguments on trust. These throw INVALID_ARGUMENT, also for what is not a number.
 
+using runtime::require_within;
 void require(bool holds, std::string_view otherwise);
-void require_within(float value, float least, float most, std::string_view what);
-/// On each axis.
-void require_within(const Vec3& value, float most, std::string_view what);
+/// To either side, on each axis.
+void require_each_within(std::string_view what, const Vec3& value, float most);
 void require_pose(const Pose& pose);
 /// The bound of masses, forces and the like. Their squares still fit a float.
 inline constexpr float kHuge = 1e15F;

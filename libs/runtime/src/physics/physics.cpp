@@ -47,12 +47,11 @@ JPH::Mat44 centre_of_mass_at(const JPH::Shape& shape, const Pose& pose) {
 
 Result<Physics> Physics::create(const Settings& settings) {
     return guarded([&] {
-        require_within(settings.gravity, kFarthest, "gravity");
-        require_within(static_cast<float>(settings.max_bodies), 1, kMostBodies, "max_bodies");
-        require_within(static_cast<float>(settings.max_contacts), kLeastContacts, kMostContacts, "max_contacts");
-        require_within(static_cast<float>(settings.substeps), 1, kMostSubsteps, "substeps");
-        if (settings.iterations != 0)
-            require_within(static_cast<float>(settings.iterations), 2, kMostIterations, "iterations");
+        require_each_within("gravity", settings.gravity, kFarthest);
+        require_within("max_bodies", settings.max_bodies, 1, kMostBodies);
+        require_within("max_contacts", settings.max_contacts, kLeastContacts, kMostContacts);
+        require_within("substeps", settings.substeps, 1, kMostSubsteps);
+        if (settings.iterations != 0) require_within("iterations", settings.iterations, 2, kMostIterations);
         start_jolt();
         return Physics(std::make_unique<Engine>(settings));
     });
@@ -69,8 +68,8 @@ Physics::~Physics() = default;
 
 Result<BodyId> Physics::add(const Collision& scenery, const Vec3& offset, float friction) {
     return guarded([&] {
-        require_within(offset, kFarthest, "an offset");
-        require_within(friction, 0, kHuge, "friction");
+        require_each_within("an offset", offset, kFarthest);
+        require_within("friction", friction, 0, kHuge);
         engine_->require_room(scenery.bodies());
         const Collision::Data& data = *scenery.data_;
         const BodyId id = engine_->bodies.insert({Scenery{{data.digest, offset, friction}, data.pieces}});
@@ -93,7 +92,7 @@ Result<> Physics::remove(BodyId body) {
 
 Result<> Physics::step(float seconds) {
     return guarded([&] {
-        require_within(seconds, 1e-6F, 1, "a step, in seconds,");
+        require_within("a step, in seconds,", seconds, 1e-6F, 1);
         engine_->step(seconds);
     });
 }
@@ -102,10 +101,8 @@ std::span<const Touch> Physics::touches() const { return engine_->touches; }
 
 std::vector<BodyId> Physics::bodies() const {
     std::vector<BodyId> ids;
-    for (Index slot = 0; slot < engine_->bodies.all.size(); ++slot) {
-        const auto& record = engine_->bodies.all[slot].value;
-        if (record && !std::holds_alternative<SceneryPiece>(record->kind)) ids.push_back(engine_->bodies.key(slot));
-    }
+    ids.reserve(engine_->named.size());
+    for (const Index slot : engine_->named) ids.push_back(engine_->bodies.key(slot));
     return ids;
 }
 
@@ -130,7 +127,7 @@ std::optional<Hit> Physics::cast(const Ray& ray) const {
 
 Result<std::optional<Hit>> Physics::sweep(const Shape& shape, const Quat& rotation, const Ray& ray) const {
     return guarded([&]() -> std::optional<Hit> {
-        require_within(ray.reach, 2 * kFarthest, "a sweep's reach");
+        require_each_within("a sweep's reach", ray.reach, 2 * kFarthest);
         const JPH::ShapeRefC swept = make_shape(shape);
         const JPH::RShapeCast path(swept, JPH::Vec3::sOne(), centre_of_mass_at(*swept, {ray.origin, rotation}),
                                    to_jolt(ray.reach));

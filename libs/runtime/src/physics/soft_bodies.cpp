@@ -18,14 +18,14 @@ float edge_length(const SoftBody& body, Index from, Index to) {
     require_vertex(body, from);
     require_vertex(body, to);
     const float length = distance(body.vertices[from], body.vertices[to]);
-    require_within(length, kLeastSize / 10, kFarthest, "the length of a soft body's edge");
+    require_within("the length of a soft body's edge", length, kLeastSize / 10, kFarthest);
     return length;
 }
 
 void add_vertices(const SoftBody& body, const Vec3& origin, Shared& shared) {
     const float inverse_mass = static_cast<float>(body.vertices.size()) / body.mass;
     for (const Vec3& vertex : body.vertices) {
-        require_within(vertex, kFarthest, "a soft body's vertex");
+        require_each_within("a soft body's vertex", vertex, kFarthest);
         const Vec3 local = vertex - origin;
         shared.mVertices.emplace_back(JPH::Float3(local.x, local.y, local.z), JPH::Float3(0, 0, 0), inverse_mass);
     }
@@ -97,12 +97,12 @@ void add_rods(const SoftBody& body, Shared& shared) {
 Result<BodyId> Physics::add(const SoftBody& body) {
     return guarded([&] {
         require(!body.vertices.empty(), "a soft body needs vertices");
-        require_within(body.mass, 1e-6F, kHuge, "a mass");
-        require_within(body.rod_stiffness, 1 / kHuge, kHuge, "a rod's stiffness");
-        require_within(body.thickness, kLeastSize, 1, "a soft body's thickness");
-        require_within(static_cast<float>(body.substeps), 1, kMostSubsteps, "substeps");
+        require_within("a mass", body.mass, 1e-6F, kHuge);
+        require_within("a rod's stiffness", body.rod_stiffness, 1 / kHuge, kHuge);
+        require_within("a soft body's thickness", body.thickness, kLeastSize, 1);
+        require_within("substeps", body.substeps, 1, kMostSubsteps);
         for (const float value : {body.stretch_compliance, body.bend_compliance, body.friction, body.drag})
-            require_within(value, 0, kHuge, "a soft body's compliance, friction or drag");
+            require_within("a soft body's compliance, friction or drag", value, 0, kHuge);
 
         const JPH::Ref<Shared> shared = new Shared;
         const Vec3 origin = body.vertices.front();

@@ -25,18 +25,18 @@ float total_drive(std::span<const Axle> axles) {
 
 void require_sound(const Vehicle& vehicle) {
     require(vehicle.chassis.motion == Motion::Dynamic, "a vehicle's chassis must be dynamic");
-    require_within(static_cast<float>(vehicle.axles.size()), 1, kMostAxles, "the number of axles");
+    require_within("the number of axles", static_cast<double>(vehicle.axles.size()), 1, kMostAxles);
     for (const Axle& axle : vehicle.axles) {
-        require_within(axle.mount, kFarthest, "an axle's mount");
-        require_within(axle.max_steer, -1.5F, 1.5F, "an axle's steering angle");
-        require_within(axle.drive, 0, kHuge, "an axle's share of the torque");
+        require_each_within("an axle's mount", axle.mount, kFarthest);
+        require_within("an axle's steering angle", axle.max_steer, -1.5F, 1.5F);
+        require_within("an axle's share of the torque", axle.drive, 0, kHuge);
     }
     require(total_drive(vehicle.axles) > 0, "a vehicle needs a driven axle");
     const Drivetrain& parts = vehicle.drivetrain;
     for (const float size : {parts.wheel_radius, parts.wheel_width, parts.travel})
-        require_within(size, kLeastSize, kFarthest, "a wheel's radius, width or travel");
+        require_within("a wheel's radius, width or travel", size, kLeastSize, kFarthest);
     for (const float value : {parts.stiffness, parts.damping, parts.engine_torque, parts.brake_torque})
-        require_within(value, 0, kHuge, "a vehicle's stiffness, damping or torque");
+        require_within("a vehicle's stiffness, damping or torque", value, 0, kHuge);
 }
 
 JPH::Ref<JPH::WheelSettings> make_wheel(const Axle& axle, float side, const Drivetrain& parts) {
@@ -100,8 +100,8 @@ Result<> Physics::drive(BodyId vehicle, const Controls& controls) {
     return guarded([&] {
         JPH::VehicleConstraint& driven = find_vehicle(*engine_, vehicle);
         for (const float value : {controls.throttle, controls.steering})
-            require_within(value, -1, 1, "the throttle or the steering");
-        for (const float value : {controls.brake, controls.hand_brake}) require_within(value, 0, 1, "a brake");
+            require_within("the throttle or the steering", value, -1, 1);
+        for (const float value : {controls.brake, controls.hand_brake}) require_within("a brake", value, 0, 1);
         auto& driver = static_cast<JPH::WheeledVehicleController&>(*driven.GetController());
         // Only sleep keeps a parked car from creeping down a slope, so the same controls must not wake it.
         const Controls before{driver.GetForwardInput(), driver.GetRightInput(), driver.GetBrakeInput(),

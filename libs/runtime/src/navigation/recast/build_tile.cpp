@@ -51,6 +51,17 @@ Bounds volume_of(const Tiling& tiling, const Vec3& corner, std::span<const Vec3>
     return volume;
 }
 
+/// Recast links a floor to one of its neighbour's by six bits, and would leave those above without a way.
+void require_few_floors(const Context& context, const rcHeightfield& solid) {
+    for (const rcSpan* span : std::span(solid.spans, static_cast<std::size_t>(solid.width) * solid.height)) {
+        int floors = 0;
+        for (; span != nullptr; span = span->next) floors += span->area != RC_NULL_AREA ? 1 : 0;
+        if (floors <= RC_NOT_CONNECTED) continue;
+        context.refuse(code::kLimitExceeded,
+                       fmt::format("more than {} floors lie over each other; give a lower region", RC_NOT_CONNECTED));
+    }
+}
+
 void find_floors(Context& context, const Tiling& tiling, const Bounds& volume, std::span<const Vec3> corners,
                  rcCompactHeightfield& floors) {
     const Voxels& voxels = tiling.voxels();
@@ -76,6 +87,7 @@ void find_floors(Context& context, const Tiling& tiling, const Bounds& volume, s
     rcFilterLowHangingWalkableObstacles(&context, voxels.step, solid);
     rcFilterLedgeSpans(&context, voxels.height, voxels.step, solid);
     rcFilterWalkableLowHeightSpans(&context, voxels.height, solid);
+    require_few_floors(context, solid);
     context.require(rcBuildCompactHeightfield(&context, voxels.height, voxels.step, solid, floors));
 }
 

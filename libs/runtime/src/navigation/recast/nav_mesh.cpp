@@ -46,21 +46,10 @@ public:
         const std::optional<Footing> goal = footing(to);
         if (!start || !goal) return {PathStatus::NoFooting};
 
-        // Only the sliced search looks for shortcuts, without which a path bends at the corners of tiles.
-        query_.initSlicedFindPath(start->polygon, goal->polygon, &start->point.x, &goal->point.x, &filter_,
-                                  DT_FINDPATH_ANY_ANGLE);
-        query_.updateSlicedFindPath(std::numeric_limits<int>::max(), nullptr);
-        int length = 0;
-        const dtStatus status = query_.finalizeSlicedFindPath(corridor_.data(), &length, kSearchNodes);
-        if (length == 0) return {PathStatus::Unreachable};
-        const std::span corridor = std::span(corridor_).first(static_cast<std::size_t>(length));
-        if (corridor.back() == goal->polygon)
-            return {PathStatus::Found, pull_taut(start->point, goal->point, corridor)};
-
-        Vec3 end = goal->point;
-        query_.closestPointOnPoly(corridor.back(), &goal->point.x, &end.x, nullptr);
-        const bool gave_up = dtStatusDetail(status, DT_OUT_OF_NODES | DT_BUFFER_TOO_SMALL);
-        return {gave_up ? PathStatus::TooFar : PathStatus::Unreachable, pull_taut(start->point, end, corridor)};
+        // Without shortcuts, a path bends at the corners of tiles. But Detour tries them in plan only, and so may take
+        // one that ends on another floor.
+        const std::optional<NavPath> direct = search(*start, *goal, DT_FINDPATH_ANY_ANGLE);
+        return direct ? *direct : search(*start, *goal, 0).value_or(NavPath{PathStatus::Unreachable});
     }
 
     [[nodiscard]] std::vector<NavTriangle> surface() const override { return surface_of(mesh_, tiling_); }
@@ -106,15 +95,33 @@ private:
         return found;
     }
 
-    [[nodiscard]] std::vector<DVec3> pull_taut(const Vec3& from, const Vec3& to,
-                                               std::span<const dtPolyRef> corridor) const {
+    /// Nothing if the polygons that it found do not join.
+    [[nodiscard]] std::optional<NavPath> search(const Footing& start, const Footing& goal, unsigned options) {
+        query_.initSlicedFindPath(start.polygon, goal.polygon, &start.point.x, &goal.point.x, &filter_, options);
+        query_.updateSlicedFindPath(std::numeric_limits<int>::max(), nullptr);
+        int length = 0;
+        const dtStatus status = query_.finalizeSlicedFindPath(corridor_.data(), &length, kSearchNodes);
+        if (length == 0) return std::nullopt;
+        const std::span corridor = std::span(corridor_).first(static_cast<std::size_t>(length));
+        if (corridor.back() == goal.polygon) return pull_taut(PathStatus::Found, start.point, goal.point, corridor);
+
+        Vec3 end = goal.point;
+        query_.closestPointOnPoly(corridor.back(), &goal.point.x, &end.x, nullptr);
+        const bool gave_up = dtStatusDetail(status, DT_OUT_OF_NODES | DT_BUFFER_TOO_SMALL);
+        return pull_taut(gave_up ? PathStatus::TooFar : PathStatus::Unreachable, start.point, end, corridor);
+    }
+
+    [[nodiscard]] std::optional<NavPath> pull_taut(PathStatus status, const Vec3& from, const Vec3& to,
+                                                   std::span<const dtPolyRef> corridor) const {
         std::vector<Vec3> corners(corridor.size() + 2);
         int count = 0;
-        query_.findStraightPath(&from.x, &to.x, corridor.data(), static_cast<int>(corridor.size()), &corners.front().x,
-                                nullptr, nullptr, &count, static_cast<int>(corners.size()));
-        std::vector<DVec3> placed(static_cast<std::size_t>(count));
-        for (std::size_t i = 0; i < placed.size(); ++i) placed[i] = tiling_.to_world(corners[i]);
-        return placed;
+        const dtStatus pulled =
+            query_.findStraightPath(&from.x, &to.x, corridor.data(), static_cast<int>(corridor.size()),
+                                    &corners.front().x, nullptr, nullptr, &count, static_cast<int>(corners.size()));
+        if (dtStatusFailed(pulled) || dtStatusDetail(pulled, DT_PARTIAL_RESULT)) return std::nullopt;
+        NavPath path{status, std::vector<DVec3>(static_cast<std::size_t>(count))};
+        for (std::size_t i = 0; i < path.corners.size(); ++i) path.corners[i] = tiling_.to_world(corners[i]);
+        return path;
     }
 
     void change_obstacles(Obstacles obstacles, const DBounds& changed) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/format.h>
 #include <glm/trigonometric.hpp>
 #include <glm/vector_relational.hpp>
 
