@@ -1,4 +1,5 @@
 #include <array>
+#include <bit>
 #include <cmath>
 
 #include <catch2/catch_test_macros.hpp>
@@ -57,6 +58,13 @@ TEST_CASE("a despawn takes the tree below it, and leaves its siblings in order")
     CHECK(game.transforms().propagate() == 4);
     CHECK_FALSE(game.transforms().set_parent(late, leaf));
     CHECK_THROWS_AS(game.entities().component<double>("number"), Failure);
+}
+
+TEST_CASE("a tag without members saves a byte of zero") {
+    struct Tag {};
+    Entities entities;
+    const Tag* tag = entities.component<Tag>("tag").set(entities.spawn(), std::bit_cast<Tag>(std::byte{7}));
+    CHECK(std::as_bytes(std::span(tag, 1))[0] == std::byte{0});
 }
 
 TEST_CASE("places in the world are kept and set against a parent that has just moved") {

@@ -21,6 +21,8 @@ public:
     void release(Entity handle);
 
     [[nodiscard]] bool contains(Entity handle) const { return live_.contains(handle); }
+    /// Starts to fetch what releasing a live handle will read.
+    void prefetch(Entity handle) const { __builtin_prefetch(live_.data() + live_.index(handle)); }
     [[nodiscard]] std::span<const Entity> all() const { return {live_.data(), live_.size()}; }
 
     void save(StateWriter& out) const;
@@ -30,8 +32,8 @@ private:
     [[nodiscard]] std::size_t slots() const { return live_.size() + vacant_.size() + retired_.size(); }
 
     EntitySet live_;
-    std::vector<Entity>
-        vacant_;  ///< The next handle of each free slot. The last is taken first, as it is in the cache.
+    /// The next handle of each free slot. The last is taken first, as it is in the cache.
+    std::vector<Entity> vacant_;
     std::vector<Entity> retired_;
 };
 

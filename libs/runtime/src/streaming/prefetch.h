@@ -10,12 +10,15 @@ class Prefetch {
 public:
     explicit Prefetch(const std::filesystem::path& path);
 
+    /// The same one, even if its name has since been given to another.
+    [[nodiscard]] const InputFile& file() const { return file_; }
     /// Waits for so many more bytes.
     void read(std::uint64_t count) const;
 
 private:
-    std::string name_;
-    Descriptor file_;
+    Descriptor source_;
+    InputFile file_;
+    bool is_cached_;  ///< All of it. Passing over its pages would then take half as long as checking them does.
     Descriptor sink_;
 };
 

@@ -30,9 +30,9 @@ struct Streamer::State {
     }
 
     std::optional<Bundle> load(Tile tile, const std::filesystem::path& path, const std::stop_token& stop) {
-        const InputFile file(path);
-        if (!locked(&Residency::admit, tile, file.size())) return std::nullopt;
         const Prefetch prefetch(path);
+        const InputFile& file = prefetch.file();
+        if (!locked(&Residency::admit, tile, file.size())) return std::nullopt;
         for (std::uint64_t done = 0; done < file.size();) {
             if (stop.stop_requested() || !locked(&Residency::may_go_on, tile)) return std::nullopt;
             const std::uint64_t count = std::min(kStreamBlockBytes, file.size() - done);

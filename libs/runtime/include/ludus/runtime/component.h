@@ -33,7 +33,10 @@ public:
     /// Null if the entity has none, or the handle is stale.
     [[nodiscard]] T* find(Entity entity) const { return static_cast<T*>(column_.find(entity)); }
     /// Adds or replaces. Null for a stale handle.
-    T* set(Entity entity, T value) const { return static_cast<T*>(column_.set(entity, &value)); }
+    T* set(Entity entity, T value) const {
+        const std::byte tag{};  // The one byte of an empty type has no value, and yet it is hashed.
+        return static_cast<T*>(column_.set(entity, std::is_empty_v<T> ? &tag : static_cast<const void*>(&value)));
+    }
     bool erase(Entity entity) const { return column_.erase(entity); }
 
     /// Row for row with values().
