@@ -13,6 +13,7 @@ namespace {
 constexpr Check kSlower{"the more come the other way, the later the last one arrives"};
 constexpr Check kAlone{"time of one walker alone in the corridor, against its length over the speed", within_percent(2),
                        "s"};
+constexpr Check kLanes{"order of the lanes of two equal crowds, from 0 when mixed to 1", at_least(0.8)};
 
 constexpr double kCorridorEnd = 5;
 constexpr double kRoomSide = 10;
@@ -20,10 +21,13 @@ constexpr double kRoomSide = 10;
 /// 1 for those who go east, and −1 for the others.
 double sense_of(const Walker& walker) { return walker.group == 0 ? 1 : -1; }
 
+/// Lanes need walkers to see each other coming. Within one stream, nothing so far away matters.
+Model far_sighted(Run& run) { return as_planted(run, {.sight = run.planted("short-sighted") ? 0.6 : 2.5}); }
+
 /// Two rooms at the ends of a corridor that lies along x.
 Scenario two_rooms(Run& run, std::string name, std::vector<Walker> walkers) {
     const double half_width = run.planted("narrow-corridor") ? 0.3 : 1;
-    Crowd crowd{as_planted(run, {}), std::move(walkers)};
+    Crowd crowd{far_sighted(run), std::move(walkers)};
     for (const DVec2 flip : {DVec2(1, 1), DVec2(1, -1), DVec2(-1, 1), DVec2(-1, -1)}) {
         constexpr double kBack = kCorridorEnd + kRoomSide;
         const std::array<DVec2, 5> outline{{{0, half_width},
@@ -61,6 +65,35 @@ std::vector<Walker> waiting(std::size_t count, int group, std::uint64_t seed) {
     return people;
 }
 
+/// Rex and Löwen's (2007) order parameter, over the steps in which both crowds have several in the corridor. For each
+/// walker it is the square of (n₊ − n₋) / (n₊ + n₋), from those in line with it who go its way and the other.
+class LaneOrder {
+public:
+    void add(const Crowd& crowd) {
+        constexpr std::ptrdiff_t kSeveral = 5;
+        std::vector<Walker> inside = crowd.walkers;
+        std::erase_if(inside, [](const Walker& walker) { return std::abs(walker.position.x) > kCorridorEnd; });
+        const std::ptrdiff_t eastward = std::ranges::count(inside, 0, &Walker::group);
+        if (std::min(eastward, std::ssize(inside) - eastward) < kSeveral) return;
+        for (const Walker& walker : inside) {
+            double balance = 0;
+            double in_line = 0;
+            for (const Walker& other : inside) {
+                if (std::abs(other.position.y - walker.position.y) > 1.5 * crowd.model.radius) continue;
+                balance += sense_of(other);
+                ++in_line;
+            }
+            sum_ += std::pow(balance / in_line, 2);
+            ++count_;
+        }
+    }
+    [[nodiscard]] double mean() const { return sum_ / std::max(count_, 1.0); }
+
+private:
+    double sum_ = 0;
+    double count_ = 0;
+};
+
 void pass(Run& run) {
     const Walker alone{{-kCorridorEnd, 0}, 1};
     run.compare(kAlone, observe(two_rooms(run, "Alone", {alone})).arrivals[0], 2 * kCorridorEnd / alone.free_speed);
@@ -72,18 +105,22 @@ void pass(Run& run) {
         std::vector<Walker> walkers = waiting(count, 0, run.seed());
         std::ranges::copy(waiting(against, 1, run.seed() + 1), std::back_inserter(walkers));
         const std::string name = fmt::format("{} against {}", count, against);
-        Observed observed = observe_and_check(run, two_rooms(run, name, std::move(walkers)));
+        Scenario scenario = two_rooms(run, name, std::move(walkers));
+        LaneOrder lanes;
+        scenario.after_step = [&](const Crowd& crowd) { lanes.add(crowd); };
+        Observed observed = observe_and_check(run, std::move(scenario));
         observed.arrivals.resize(count);
         const double earlier = std::exchange(last, std::ranges::max(observed.arrivals));
         run.require(kSlower, last > earlier, name);
         run.measure({name + ": the last one across", "s", Better::Neither}, last);
         arrivals.series.push_back(arrival_curve(name, observed.arrivals));
         if (against < count) continue;
+        run.check(kLanes, lanes.mean());
         run.plot(observed.tracks);
         run.measure({"step", "ms"}, observed.step_milliseconds);
     }
     run.plot(arrivals);
-    check_cost_is_linear(run, as_planted(run, {}), [](Crowd& crowd, double /*side*/) {
+    check_cost_is_linear(run, far_sighted(run), [](Crowd& crowd, double /*side*/) {
         for (std::size_t i = 0; i < crowd.walkers.size(); i += 2) crowd.walkers[i].group = 1;
         crowd.aim = [](const Walker& walker) { return walker.position + DVec2(2 * sense_of(walker), 0); };
     });
@@ -96,16 +133,19 @@ Case counterflow() {
         .id = "crowds/counterflow",
         .topic = Topic::Crowds,
         .contract =
-            "Two crowds get through a corridor without locking, and the more come the other way, the "
+            "Two crowds pass each other in a corridor, in lanes, and the more come the other way, the "
             "longer it takes. None overlaps or oscillates. The cost is linear in the crowd.",
         .inputs =
             "After tests 1 and 8 of the IMO's guidelines for evacuation analysis: a set walking speed, and counterflow "
             "between two rooms.",
         .workload = "100 people against 0, 10, 50 and 100, in a corridor of 10 by 2 m; then up to 10,000 in the open.",
-        .checks = {kAlone, kSlower, kOverlap, kOscillation, kArrived, kLinear},
-        .faults = {{"selfish", {kOverlap}}, {"narrow-corridor", {kSlower, kArrived}}, {"one-cell", {kLinear}}},
+        .checks = {kAlone, kSlower, kLanes, kOverlap, kOscillation, kArrived, kLinear},
+        .faults = {{"selfish", {kOverlap}},
+                   {"narrow-corridor", {kSlower, kArrived}},
+                   {"short-sighted", {kLanes}},
+                   {"one-cell", {kLinear}}},
         .limitations = {"The reference for counterflow is an order of times, and not their values.",
-                        "No lanes form: of two equal crowds, one pushes through first."},
+                        "All walkers bear right, so there are two lanes, always on the same sides."},
         .run = pass};
 }
 

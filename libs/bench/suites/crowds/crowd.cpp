@@ -7,10 +7,12 @@
 namespace ludus::bench::crowds_suite {
 namespace {
 
-// With the defaults of Model, these were chosen for the flow through a door, and so that counterflow does not lock.
+// With the defaults of Model, these were chosen for the flow through a door, and so that lanes form.
 constexpr double kWallHorizonSeconds = 0.2;
-constexpr double kCreep = 0.5;     // The share of its free speed with which a walker presses on in a queue.
-constexpr double kSidestep = 1.5;  // To the right, for each metre forward.
+constexpr double kCreep = 0.2;    // The share of its free speed with which a walker presses on in a queue.
+constexpr double kSidestep = 2;   // To the right, for each metre forward, at the most.
+constexpr double kBerth = 3;      // In widths of a body: how far to its left it wants those who come the other way.
+constexpr double kSameWay = 0.5;  // The cosine of the widest angle between two who go together.
 
 /// Walkers sorted by cell. The cells wrap around, so their number follows the crowd's and not its extent.
 class Grid {
@@ -66,6 +68,21 @@ std::size_t find_neighbours(const Grid& grid, const Walker& self, double sight, 
     return examined;
 }
 
+/// Of two who go together, this holds for just one.
+bool comes_after(const Walker& self, const Walker& other) {
+    return dot(other.position - self.position, self.heading + other.heading) > 0;
+}
+
+bool is_oncoming(const Walker& self, const Walker& other) {
+    return other.group != self.group && dot(other.heading, self.heading) < kSameWay;
+}
+
+/// Where both give way alike, those at a door block each other in an arch. So in a queue only the later one does.
+double share_of(const Model& model, const Walker& self, const Walker& other) {
+    if (model.time_gap == 0 || dot(self.heading, other.heading) <= 0) return model.share;
+    return model.share + (comes_after(self, other) ? 0.5 : -0.5);
+}
+
 /// The velocity obstacle is a cone that a disc cuts off. The plane is tangent to it where that is nearest to the
 /// relative velocity, and a walker makes its share of the way there.
 HalfPlane orca_plane(const Model& model, const Walker& self, const Neighbour& neighbour) {
@@ -84,7 +101,8 @@ HalfPlane orca_plane(const Model& model, const Walker& self, const Neighbour& ne
         normal = (side * leg * left_of(offset) - reach * offset) / (neighbour.distance * neighbour.distance);
     }
     const double change = (dot(offset, normal) + reach) / horizon - dot(closing, normal);
-    return {normal, dot(self.velocity, normal) + model.share * change};
+    const double share = change > 0 ? share_of(model, self, *neighbour.walker) : model.share;
+    return {normal, dot(self.velocity, normal) + share * change};
 }
 
 /// Forbids coming nearer to something by more than `gap` within `seconds`.
@@ -92,17 +110,28 @@ void keep_off(std::vector<HalfPlane>& planes, const Model& model, const DVec2& t
     if (gap < model.max_speed * seconds) planes.emplace_back(-normalize(towards), -std::max(gap, 0.0) / seconds, true);
 }
 
-DVec2 in_company(const Model& model, const Walker& self, std::span<const Neighbour> neighbours, double speed) {
+/// It makes way for all who come towards it, and not just for one in its path, and so the stream behind that one too.
+DVec2 bear_right(const Model& model, const Walker& self, std::span<const Neighbour> neighbours) {
+    double urge = 0;
     for (const auto& [distance, other] : neighbours) {
         const DVec2 offset = other->position - self.position;
-        if (dot(offset, self.heading) <= 0 || std::abs(dot(offset, left_of(self.heading))) >= 2 * model.radius)
-            continue;
-        const double allowed = std::max((distance - 2 * model.radius) / model.time_gap, kCreep * self.free_speed);
-        const bool is_oncoming = other->group != self.group && dot(other->heading, self.heading) < 0;
-        return std::min(speed, allowed) *
-               (is_oncoming ? normalize(self.heading - kSidestep * left_of(self.heading)) : self.heading);
+        if (!is_oncoming(self, *other) || dot(offset, self.heading) <= 0) continue;
+        const double lack = kBerth - dot(offset, left_of(self.heading)) / (2 * model.radius);
+        urge = std::max(urge, std::min(lack, 1.0) * (1 - distance / model.sight));
     }
-    return speed * self.heading;
+    return urge > 0 ? normalize(self.heading - kSidestep * urge * left_of(self.heading)) : self.heading;
+}
+
+DVec2 in_company(const Model& model, const Walker& self, std::span<const Neighbour> neighbours, double speed) {
+    const DVec2 way = bear_right(model, self, neighbours);
+    for (const auto& [distance, other] : neighbours) {
+        const DVec2 offset = other->position - self.position;
+        const bool is_in_path = dot(offset, way) > 0 && std::abs(dot(offset, left_of(way))) < 2 * model.radius;
+        if (is_in_path && (is_oncoming(self, *other) || comes_after(self, *other)))
+            return std::min(speed, std::max((distance - 2 * model.radius) / model.time_gap, kCreep * self.free_speed)) *
+                   way;
+    }
+    return speed * way;
 }
 
 }  // namespace
@@ -111,7 +140,8 @@ void Crowd::step() {
     std::vector<double> speeds;
     for (Walker& walker : walkers) {
         const DVec2 way = aim(walker) - walker.position;
-        walker.heading = length(way) > 0 ? normalize(way) : way;
+        // One that stands at its goal is in no queue, and so makes way for those who have yet to pass.
+        walker.heading = length(way) > model.comfort ? normalize(way) : DVec2(0);
         speeds.push_back(std::min(length(way), walker.free_speed));
     }
 

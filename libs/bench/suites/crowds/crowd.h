@@ -13,7 +13,7 @@ namespace ludus::bench::crowds_suite {
 struct Model {
     double step_seconds = 0.1;
     double radius = 0.2;
-    double comfort = 0.06;  ///< What ORCA adds to the radius, and gives up in a crush.
+    double comfort = 0.05;  ///< What ORCA adds to the radius, and gives up in a crush.
     double max_speed = 1.6;
     double sight = 1.5;  ///< Between centres.
     std::size_t neighbours = 10;
@@ -23,8 +23,8 @@ struct Model {
     /// gap, as in Zhou et al.'s (2017) buffered Voronoi cells.
     bool keeps_apart = true;
     /// ORCA knows no queue. With this, a walker stays so many seconds behind the next, as in Tordeux, Chraibi and
-    /// Seyfried's (2016) speed model, and bears right before one who comes the other way.
-    double time_gap = 0.5;
+    /// Seyfried's (2016) speed model, gives way to it, and bears right before those who come the other way.
+    double time_gap = 0.8;
     double cell_size = sight;  ///< Of the grid in which neighbours are found.
 };
 

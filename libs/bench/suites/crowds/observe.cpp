@@ -59,6 +59,7 @@ Model as_planted(Run& run, Model model) {
         // Plain velocity obstacles: each expects the other to keep its course.
         model.share = 1;
         model.keeps_apart = false;
+        model.time_gap = 0;
     }
     if (run.planted("one-cell")) model.cell_size = 1e6;
     return model;
@@ -87,6 +88,7 @@ Observed observe(Scenario scenario) {
             observed.oscillation += watch.oscillates(walker) ? 1 : 0;
             if (scenario.has_arrived(walker)) observed.arrivals[walker.id] = step * crowd.model.step_seconds;
         }
+        if (scenario.after_step) scenario.after_step(crowd);
         if (scenario.leaves) std::erase_if(crowd.walkers, scenario.leaves);
     }
     observed.oscillation *= 100 / steps;
@@ -130,7 +132,9 @@ std::vector<Walker> fill_with_people(const Box<DVec2>& box, std::size_t count, s
 
 void check_cost_is_linear(Run& run, const Model& model, const std::function<void(Crowd&, double)>& direct) {
     constexpr double kPitchInRadii = 4;
-    const double largest = std::max(run.size("largest-crowd", 2500.0, 10'000.0), 8.0);
+    // In a smaller crowd, so many are at its rim and have fewer neighbours that even a linear cost would seem not to
+    // be.
+    const double largest = std::max(run.size("largest-crowd", 5000.0, 10'000.0), 8.0);
     Plot plot{"The cost of a step",
               {"walkers", true},
               {"ms", true},

@@ -22,6 +22,7 @@ struct Scenario {
     std::function<bool(const Walker&)> has_arrived;
     std::function<bool(const Walker&)> leaves;  ///< The scene, once it has arrived. With none, all stay.
     double most_seconds = 0;
+    std::function<void(const Crowd&)> after_step;
 };
 
 struct Observed {
