@@ -115,7 +115,8 @@ DVec2 bear_right(const Model& model, const Walker& self, std::span<const Neighbo
     double urge = 0;
     for (const auto& [distance, other] : neighbours) {
         const DVec2 offset = other->position - self.position;
-        if (!is_oncoming(self, *other) || dot(offset, self.heading) <= 0) continue;
+        const bool stands = other->heading == DVec2(0);  // It would circle those who stand around its goal.
+        if (stands || !is_oncoming(self, *other) || dot(offset, self.heading) <= 0) continue;
         const double lack = kBerth - dot(offset, left_of(self.heading)) / (2 * model.radius);
         urge = std::max(urge, std::min(lack, 1.0) * (1 - distance / model.sight));
     }
