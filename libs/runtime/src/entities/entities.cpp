@@ -58,8 +58,6 @@ Entity Entities::spawn() {
 bool Entities::despawn(Entity entity) {
     if (!alive(entity)) return false;
     State& state = *state_;
-    // The time is that of misses of the cache. So this one overlaps those of the components, and does not follow them.
-    state.handles.prefetch(entity);
     state.doomed.clear();
     state.doomed.push_back(entity);
     if (state.uproot) state.uproot(state.doomed);

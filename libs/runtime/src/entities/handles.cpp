@@ -29,7 +29,7 @@ void Handles::release(Entity handle) {
     } else {
         vacant_.push_back(Entity{std::to_underlying(handle) + kOneGeneration});
     }
-    live_.erase(handle);
+    live_.drop(handle);
 }
 
 void Handles::save(StateWriter& out) const {

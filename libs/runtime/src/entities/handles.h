@@ -10,7 +10,18 @@
 
 namespace ludus::runtime {
 
-using EntitySet = entt::basic_sparse_set<Entity>;
+class EntitySet final : public entt::basic_sparse_set<Entity> {
+public:
+    /// As erase(), which first reads the member back from its row. That is a miss of the cache which all the rest must
+    /// wait for, and a third of a despawn's time. Here the row is only written.
+    void drop(Entity member) {
+        dropped_.front() = member;
+        swap_and_pop(basic_iterator(dropped_, 1));
+    }
+
+private:
+    std::vector<Entity> dropped_{Entity::None};
+};
 
 /// Gives out handles, none of them twice. EnTT's own entity storage lets a generation wrap around, which one busy slot
 /// reaches in minutes; here such a slot is retired.
@@ -21,8 +32,6 @@ public:
     void release(Entity handle);
 
     [[nodiscard]] bool contains(Entity handle) const { return live_.contains(handle); }
-    /// Starts to fetch what releasing a live handle will read.
-    void prefetch(Entity handle) const { __builtin_prefetch(live_.data() + live_.index(handle)); }
     [[nodiscard]] std::span<const Entity> all() const { return {live_.data(), live_.size()}; }
 
     void save(StateWriter& out) const;

@@ -21,7 +21,7 @@ struct Column::Rows {
         const std::size_t last = values.size() - size;
         std::memmove(value_of(entity), &values[last], size);
         values.resize(last);
-        owners.erase(entity);
+        owners.drop(entity);
         return true;
     }
 };
