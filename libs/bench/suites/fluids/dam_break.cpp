@@ -57,8 +57,8 @@ constexpr double kEnd = 20;
 constexpr auto kFrameTimes = std::to_array<double>({0, 1, 2, 3.5, 5, 6.5, 8.5, 10, kEnd});
 
 Solver column(Run& run, int across) {
-    // Ten times the speed of a fall from the column's top.
-    const double sound_speed = 10 * std::sqrt(2 * kColumn.y) / (run.planted("sound-too-slow") ? 5 : 1);
+    // Ten times the fastest flow: the front, which Ritter's solution puts at 2 √(g H).
+    const double sound_speed = 10 * 2 * std::sqrt(kColumn.y) / (run.planted("sound-too-slow") ? 7 : 1);
     const double spacing = 1.0 / across;
     // Water's own, 2e-5, is far too little to damp the particles' noise. This vanishes with the spacing.
     const double viscosity = run.planted("syrup") ? 1 : 0.004 * spacing * sound_speed;
@@ -114,15 +114,6 @@ double level_of(const Solver& solver) {
         ++count;
     }
     return 2 * sum / count;
-}
-
-/// The area of the spray that lies on the box, and which the box must also carry.
-double deck_load(const Solver& solver) {
-    const auto count = std::ranges::count_if(solver.particles(), [&](const Particle& particle) {
-        const DVec2 place = (particle.position - solver.solid->centre) / kBox.size;
-        return particle.kind == Kind::Fluid && std::abs(place.x) < 0.5 && place.y > 0.25;
-    });
-    return static_cast<double>(count) * solver.fluid.spacing * solver.fluid.spacing;
 }
 
 struct History {
@@ -191,7 +182,7 @@ void check_front(Run& run, const Series& front) {
 }
 
 void check_rest(Run& run, const Solver& solver, const History& history) {
-    const double draught = kBox.density * kBox.size.y + deck_load(solver) / kBox.size.x;
+    const double draught = kBox.density * kBox.size.y;
     const double poured = kNozzleWidth * kNozzleSpeed * (kPourEnd - kPourStart);
     const double expected = (kColumn.x * kColumn.y + poured + kBox.density * kBox.size.x * kBox.size.y) / kTank.size.x;
     const double level = history.level.points.back().y;

@@ -35,6 +35,15 @@ bool Solid::contains(const DVec2& point) const {
     return own.x < size.x / 2 && own.y < size.y / 2;
 }
 
+DVec2 Solid::way_out(const DVec2& point, double margin) const {
+    if (distance(point, centre) > length(size) / 2 + margin) return DVec2(0);
+    const DVec2 own = turned(point - centre, -angle);
+    const DVec2 beyond = abs(own) - size / 2.0;
+    const double most = std::max(beyond.x, beyond.y);
+    const DVec2 normal = normalize(most > 0 ? max(beyond, 0.0) : step(most, beyond));
+    return turned(sign(own) * normal * std::max(margin - dot(beyond, normal), 0.0), angle);
+}
+
 Solver::Solver(const Fluid& properties, const Domain& domain) : fluid(properties), domain_(domain) {
     if (domain.repeats) return;
     const DVec2 thickness(std::ceil(2 * kSmoothing) * fluid.spacing);
@@ -72,13 +81,17 @@ double Solver::time_step() const {
     return std::min(0.6 * h / fluid.sound_speed, 0.125 * h * h / fluid.viscosity);
 }
 
+// Of the springs that keep things out of each other. One takes some twenty steps to swing.
+double Solver::stiffness() const { return 0.1 / (time_step() * time_step()); }
+
 // Velocities first, and then densities and positions from the new ones: that order keeps sound waves from growing.
 void Solver::step(double seconds) {
     find_contacts();
     measure_spreads();
     press_on_boundaries();
     accelerate(seconds);
-    if (solid && !solid->is_held) accelerate_solid(seconds);
+    const Load load = keep_out(seconds);
+    if (solid && !solid->is_held) accelerate_solid(seconds, load);
     compress(seconds);
     if (domain_.repeats) {
         shift();
@@ -146,20 +159,16 @@ void Solver::press_on_boundaries() {
 
 // Each pair's forces are equal and opposite, so the solid feels what the fluid gives up.
 void Solver::accelerate(double seconds) {
-    // A lone drop has no pressure, and so a boundary also pushes back whatever comes nearer than this.
-    const double touch = 0.9 * fluid.spacing;
     pushes_.assign(particles_.size(), DVec2(0));
     std::vector<DVec2> frictions(particles_.size(), DVec2(0));
     for (const auto& [pair, offset, weight, slope] : contacts_) {
         const Particle& a = particles_[pair.a];
         const Particle& b = particles_[pair.b];
-        double pressure = pressure_of(a) + pressure_of(b);
+        const double pressure = pressure_of(a) + pressure_of(b);
         if (b.kind == Kind::Fluid) {
             const DVec2 friction = 2 * fluid.viscosity * slope * (a.velocity - b.velocity);
             frictions[pair.a] += friction;
             frictions[pair.b] -= friction;
-        } else {
-            pressure += fluid.sound_speed * fluid.sound_speed * std::max(1 - length(offset) / touch, 0.0);
         }
         pushes_[pair.a] -= pressure * slope * offset;
         pushes_[pair.b] += pressure * slope * offset;
@@ -172,24 +181,37 @@ void Solver::accelerate(double seconds) {
     }
 }
 
-void Solver::accelerate_solid(double seconds) {
-    // A particle that comes within half a spacing of a wall meets a spring that takes some twenty steps to swing.
-    const double stiffness = 0.1 / (time_step() * time_step());
+// A lone drop has no pressure, so a spring holds it off the walls and the solid. It acts along their true normals:
+// a push from each of their particles would make them corrugated, and drops would rest on a slope.
+Solver::Load Solver::keep_out(double seconds) {
+    Load load;
+    if (domain_.repeats) return load;
+    const double margin = 0.4 * fluid.spacing;  // Water at rest lies half a spacing away.
+    const double spring = stiffness();
+    for (Particle& particle : particles_) {
+        if (particle.kind != Kind::Fluid) continue;
+        const DVec2& place = particle.position;
+        particle.velocity += seconds * spring * (clamp(place, DVec2(margin), domain_.size - margin) - place);
+        if (!solid) continue;
+        const DVec2 push = spring * solid->way_out(place, margin);
+        particle.velocity += seconds * push;
+        load.add(-push, place - solid->centre);
+    }
+    return load;
+}
+
+void Solver::accelerate_solid(double seconds, Load load) {
     const DVec2 margin(fluid.spacing / 2);
-    DVec2 force(0);
-    double torque = 0;
     double inertia = 0;
     for (std::size_t i = first_solid_; i < first_solid_ + solid_places_.size(); ++i) {
         const DVec2 place = particles_[i].position;
         const DVec2 arm = place - solid->centre;
-        const DVec2 push = pushes_[i] + stiffness * (clamp(place, margin, domain_.size - margin) - place);
-        force += push;
-        torque += arm.x * push.y - arm.y * push.x;
+        load.add(pushes_[i] + stiffness() * (clamp(place, margin, domain_.size - margin) - place), arm);
         inertia += solid->density * dot(arm, arm);
     }
     const double mass = solid->density * static_cast<double>(solid_places_.size());
-    solid->velocity += seconds * (force / mass + fluid.gravity - fluid.drag * solid->velocity);
-    solid->spin += seconds * (torque / inertia - fluid.drag * solid->spin);
+    solid->velocity += seconds * (load.force / mass + fluid.gravity - fluid.drag * solid->velocity);
+    solid->spin += seconds * (load.torque / inertia - fluid.drag * solid->spin);
     for (std::size_t i = first_solid_; i < first_solid_ + solid_places_.size(); ++i) {
         const DVec2 arm = particles_[i].position - solid->centre;
         particles_[i].velocity = solid->velocity + solid->spin * DVec2(-arm.y, arm.x);

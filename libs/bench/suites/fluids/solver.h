@@ -33,6 +33,8 @@ struct Solid {
 
     [[nodiscard]] DVec2 to_world(const DVec2& own) const;
     [[nodiscard]] bool contains(const DVec2& point) const;
+    /// The shortest step that takes a point at least `margin` outside it.
+    [[nodiscard]] DVec2 way_out(const DVec2& point, double margin) const;
 };
 
 class Solver {
@@ -72,11 +74,25 @@ private:
         DVec2 crowding{0};         ///< The sum of the kernel's gradients.
     };
 
+    /// On the solid, for a particle's mass.
+    struct Load {
+        DVec2 force{0};
+        double torque = 0;
+
+        void add(const DVec2& push, const DVec2& arm) {
+            force += push;
+            torque += arm.x * push.y - arm.y * push.x;
+        }
+    };
+
+    [[nodiscard]] double stiffness() const;
+
     void find_contacts();
     void measure_spreads();
     void press_on_boundaries();
     void accelerate(double seconds);
-    void accelerate_solid(double seconds);
+    Load keep_out(double seconds);
+    void accelerate_solid(double seconds, Load load);
     void compress(double seconds);
     void shift();
     void keep_volume(double seconds);
