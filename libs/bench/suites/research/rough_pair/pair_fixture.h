@@ -27,7 +27,7 @@ struct Fixture {
     float half_extent = 0.68F;
     Vec2 emitter = Vec2(0.26F, -0.18F);
     std::uint32_t width = 8;  ///< Of the square grid of receivers.
-    int most_newton_steps = 16;
+    int most_newton_steps = 3;
 
     [[nodiscard]] LUDUS_HD std::uint32_t receivers() const { return width * width; }
     /// They run from −0.9 to 0.9, in rows.
@@ -66,12 +66,15 @@ struct Fixture {
     }
     [[nodiscard]] LUDUS_HD float lobes(const Seeds& seeds) const { return lobe(seeds.first) * lobe(seeds.second); }
 
-    /// cos · cos / distance² of a segment.
+    /// A segment's cos · cos / distance² is one over the square of this.
+    [[nodiscard]] LUDUS_HD static float length_squared(const Vec2& slope) { return 1 + dot(slope, slope); }
     [[nodiscard]] LUDUS_HD static float geometry(const Vec2& slope) {
-        return 1 / transport::square(1 + dot(slope, slope));
+        return 1 / transport::square(length_squared(slope));
     }
-    [[nodiscard]] LUDUS_HD float geometry(const Vec2& receiver, const Path& path) const {
-        return geometry(path.first - receiver) * geometry(path.first - path.second) * geometry(path.second - emitter);
+    /// What the three segments divide the light by.
+    [[nodiscard]] LUDUS_HD float falloff(const Vec2& receiver, const Path& path) const {
+        return transport::square(length_squared(path.first - receiver) * length_squared(path.first - path.second) *
+                                 length_squared(path.second - emitter));
     }
 
     /// Of the map from paths to seeds.
@@ -87,17 +90,27 @@ struct Fixture {
         return lobes(seeds_of(receiver, path)) * determinant(receiver, path);
     }
     [[nodiscard]] LUDUS_HD float integrand(const Vec2& receiver, const Path& path) const {
-        return lobes(seeds_of(receiver, path)) * geometry(receiver, path);
+        return lobes(seeds_of(receiver, path)) * (1 / falloff(receiver, path));
     }
 
-    /// The one path over the whole planes that has these seeds.
+    /// The one path over the whole planes that has these seeds: Newton's method on the two outer slopes. The warp is
+    /// a polynomial, so a step takes no square root, and two steps are nearly always enough. Three are for any seed
+    /// that can be drawn. Without a loop here, nvcc takes all that depends on the receiver out of the loop of draws.
     [[nodiscard]] LUDUS_HD Root solve(const Vec2& receiver, const Seeds& seeds) const {
-        Root root{.resolved = true};
-        const Vec2 middle(separation(emitter.x - receiver.x, seeds.first.x, seeds.second.x, root.resolved),
-                          separation(emitter.y - receiver.y, seeds.first.y, seeds.second.y, root.resolved));
-        root.path.first = receiver + unwarp(seeds.first - warp(middle));
-        root.path.second = root.path.first - middle;
-        return root;
+        constexpr float kLastSquare = 2e-6F;  // A step leaves an error of about its square.
+        const Vec2 offset = emitter - receiver;
+        // With seeds of zero, each segment spans a third of the offset. Others move the slopes by about sigma, so
+        // the warp is linearised no nearer to zero than that.
+        const Vec2 third = offset * (1.0F / 3);
+        const Vec2 yield = 1.0F / (3.0F * stretch(max(abs(third), sigma)));
+        const Vec2 both = seeds.first + seeds.second;
+        AtPatches slopes{third + (both + seeds.first) * yield, (both + seeds.second) * yield - third};
+        improve(slopes, offset, seeds);
+        const auto settles = [&](int step) {
+            return step <= most_newton_steps && improve(slopes, offset, seeds) < kLastSquare;
+        };
+        const bool resolved = settles(2) || settles(3);
+        return {{receiver + slopes.first, emitter + slopes.second}, resolved};
     }
 
     /// The same path's seeds at another receiver.
@@ -120,27 +133,19 @@ struct Fixture {
     }
 
 private:
-    /// The middle slope along one axis, at which the three slopes span `offset`. The gap left rises strictly, and
-    /// changes sign between 0 and the uncoupled separation: Newton's method, which bisects if it leaves that bracket.
-    LUDUS_HD float separation(float offset, float first, float second, bool& resolved) const {
-        constexpr float kLastStep = 4e-4F;  // It leaves an error of about its square.
-        const float uncoupled = unwarp(first) - unwarp(second) - offset;
-        float lower = std::min(0.0F, uncoupled);
-        float upper = std::max(0.0F, uncoupled);
-        float middle = uncoupled * (1.0F / 3);  // Exact if there is no warp.
-        for (int i = 0; i < most_newton_steps; ++i) {
-            const float near = unwarp(first - warp(middle));
-            const float far = unwarp(second + warp(middle));
-            const float gap = middle + offset - near + far;
-            const float both = stretch(near) * stretch(far);
-            const float step = gap * both / (both + stretch(middle) * (stretch(near) + stretch(far)));
-            if (std::abs(step) < kLastStep) return middle - step;
-            lower = gap < 0 ? middle : lower;
-            upper = gap < 0 ? upper : middle;
-            middle = transport::is_between(middle - step, lower, upper) ? middle - step : 0.5F * (lower + upper);
-        }
-        resolved = false;
-        return middle;
+    /// Takes a step of Newton's on each axis, and gives its squared length. The Jacobian is positive definite
+    /// everywhere.
+    LUDUS_HD float improve(AtPatches& slopes, const Vec2& offset, const Seeds& seeds) const {
+        const Vec2 middle = slopes.first - slopes.second - offset;
+        const Seeds excess{warp(slopes.first) - seeds.first + warp(middle),
+                           warp(slopes.second) - seeds.second - warp(middle)};
+        const Vec2 near = stretch(slopes.first);
+        const Vec2 far = stretch(slopes.second);
+        const Vec2 inverse = 1.0F / (near * far + stretch(middle) * (near + far));
+        const Vec2 coupled = stretch(middle) * (excess.first + excess.second);
+        const AtPatches step{(far * excess.first + coupled) * inverse, (near * excess.second + coupled) * inverse};
+        slopes = {slopes.first - step.first, slopes.second - step.second};
+        return dot(step.first, step.first) + dot(step.second, step.second);
     }
 };
 

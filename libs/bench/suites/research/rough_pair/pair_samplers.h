@@ -49,7 +49,7 @@ struct FreshSlice {
         const Root root = fixture.solve(receiver, Variates::of(id).seeds(fixture.sigma));
         const bool counts = fixture.holds(root.path);
         // The lobes cancel.
-        const float weight = fixture.geometry(receiver, root.path) / fixture.determinant(receiver, root.path);
+        const float weight = 1 / (fixture.falloff(receiver, root.path) * fixture.determinant(receiver, root.path));
         return {.path = root.path,
                 .density = fixture.density(receiver, root.path),
                 .value = counts ? weight : 0,
@@ -74,7 +74,8 @@ struct Bidirectional {
         const float from_emitter = Fixture::geometry(path.second - fixture.emitter) * transport::kInvPi;
         const float extended = from_receiver * fixture.lobe(seeds.first) + from_emitter * fixture.lobe(seeds.second);
         const float density = (from_receiver * from_emitter + extended * stretch.x * stretch.y) * (1.0F / 3);
-        return {.path = path, .density = density, .value = fixture.integrand(receiver, path) / density, .counts = true};
+        const float value = fixture.lobes(seeds) * (1 / (fixture.falloff(receiver, path) * density));
+        return {.path = path, .density = density, .value = value, .counts = true};
     }
     LUDUS_HD Draw operator()(const DrawId& id) const { return trace(id).draw(); }
 
