@@ -9,7 +9,7 @@ struct Arguments {
     std::vector<std::string> words;
     bench::Path folder;
     bench::Path new_folder;
-    std::string only;  ///< Set in the process that a run starts for one case.
+    std::string only;  ///< In the process that a run starts for one case: its id, or its file.
     double tolerance_percent = 10;
     bool json = false;
     bool verbose = false;

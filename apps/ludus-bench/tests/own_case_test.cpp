@@ -59,6 +59,7 @@ TEST_CASE_METHOD(Project, "a command of the user's makes the picture, and its ar
     CHECK(evidence.root().at("status").string() == "passed");
     CHECK(std::abs(evidence.root().at("checks").elements()[0].at("worst").at("observed").number() - 0.02) < 1e-6);
     CHECK(bench("prove").status == 0);
+    CHECK(bench("run --set smaples=4 --out again").output.contains("--set smaples had no effect"));
 }
 
 TEST_CASE_METHOD(Project, "a wrong picture, or none, fails the case with its cause") {

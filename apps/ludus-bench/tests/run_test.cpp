@@ -35,7 +35,7 @@ TEST_CASE("a case whose process dies is incomplete, and the next one runs") {
     CHECK(run_shell(folder, kBench + std::string("run dies.lucase.json fails.lucase.json --out out")).status == 1);
     CHECK(status_of(folder, "own/dies") == "incomplete");
     CHECK(status_of(folder, "own/fails") == "failed");
-    CHECK(folder.read("out/index.html").contains("The case ended with signal 9"));
+    CHECK(folder.read("out/index.html").contains("its process ended with signal 9"));
     CHECK(folder.read("out/junit.xml").contains(R"(tests="2" failures="1" errors="1")"));
 }
 
@@ -46,6 +46,7 @@ TEST_CASE("an interrupted run is incomplete, and has its report") {
     CHECK(run_shell(folder, kBench + std::string("run stops.lucase.json fails.lucase.json --out out")).status == 1);
     CHECK(status_of(folder, "own/stops") == "incomplete");
     CHECK(status_of(folder, "own/fails") == "incomplete");
+    CHECK(folder.read("out/junit.xml").contains("it was interrupted"));
     CHECK(folder.read("out/index.html").contains("2 incomplete"));
 }
 

@@ -1,7 +1,5 @@
 #include "ludus/bench/catalog.h"
 
-#include <algorithm>
-
 #include <fmt/ranges.h>
 #include <fnmatch.h>
 
@@ -10,11 +8,12 @@
 namespace ludus::bench {
 namespace {
 
-std::string suite_of(const Case& listed) { return listed.id.substr(0, listed.id.find('/')); }
+std::string_view suite_of(const Case& listed) { return std::string_view(listed.id).substr(0, listed.id.find('/')); }
 
 bool matches(const Case& candidate, const std::string& word) {
-    const std::string suite = suite_of(candidate);
-    return word == suite || word == suite + '/' || fnmatch(word.c_str(), candidate.id.c_str(), 0) == 0;
+    if (word.find_first_of("*?[") != std::string::npos) return fnmatch(word.c_str(), candidate.id.c_str(), 0) == 0;
+    return word == candidate.id || word == suite_of(candidate) ||
+           (word.ends_with('/') && candidate.id.starts_with(word));
 }
 
 void write_entry(JsonWriter& json, const Case& listed, const Options& options) {
@@ -43,16 +42,16 @@ void write_entry(JsonWriter& json, const Case& listed, const Options& options) {
 Result<std::vector<Case>> select_cases(std::span<const Case> cases, std::span<const std::string> words) {
     return guarded([&] {
         std::vector<Case> chosen;
-        const auto choose = [&](const Case& candidate) {
-            if (!std::ranges::contains(chosen, candidate.id, &Case::id)) chosen.push_back(candidate);
-        };
+        std::vector<bool> is_chosen(cases.size());
         for (const std::string& word : words) {
-            const auto is_named = [&](const Case& candidate) { return matches(candidate, word); };
-            if (std::ranges::none_of(cases, is_named))
-                fail(code::kInvalidArgument, {}, fmt::format("\"{}\" names no case; `list` shows them", word));
-            for (const Case& candidate : cases) {
-                if (is_named(candidate)) choose(candidate);
+            bool names_any = false;
+            for (std::size_t i = 0; i < cases.size(); ++i) {
+                if (!matches(cases[i], word)) continue;
+                if (!is_chosen[i]) chosen.push_back(cases[i]);
+                is_chosen[i] = names_any = true;
             }
+            if (!names_any)
+                fail(code::kInvalidArgument, {}, fmt::format("\"{}\" names no case; `list` shows them", word));
         }
         return chosen;
     });

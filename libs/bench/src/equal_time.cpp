@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include <fmt/format.h>
 
+#include "ludus/bench/norms.h"
 #include "ludus/image/compare.h"
 
 namespace ludus::bench {
@@ -19,10 +19,6 @@ constexpr std::uint64_t kSeedStride = 1009;
 constexpr std::uint64_t kGpuClockSeeds = 500'009;
 // A share of the budget that is not worth another step.
 constexpr double kCloseEnough = 0.002;
-
-double norm(std::span<const double> values) {
-    return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
-}
 
 double share(std::uint64_t part, std::uint64_t whole) {
     return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
@@ -55,12 +51,11 @@ public:
 
     const Trial& judge(const Estimate& reference) {
         trial_.estimate = accumulator_->estimate();
-        std::vector<double> errors = trial_.estimate.values;
-        if (errors.size() != reference.values.size())
+        const std::vector<double>& values = trial_.estimate.values;
+        if (values.size() != reference.values.size())
             fail(code::kInternalError, {}, "an estimate and its reference differ in size");
-        std::ranges::transform(errors, reference.values, errors.begin(), std::minus());
-        trial_.rmse = norm(errors) / std::sqrt(static_cast<double>(errors.size()));
-        trial_.nrmse = norm(errors) / norm(reference.values);
+        trial_.rmse = error_of(values, reference.values) / std::sqrt(static_cast<double>(values.size()));
+        trial_.nrmse = nrmse_of(values, reference.values);
         return trial_;
     }
 
@@ -164,7 +159,7 @@ private:
         run_.measure({rules_.title + ": uncertainty of the reference, as NRMSE", "%", Better::Neither},
                      reference_.standard_errors.empty()
                          ? std::nan("")
-                         : 100 * norm(reference_.standard_errors) / norm(reference_.values));
+                         : 100 * norm_of(reference_.standard_errors) / norm_of(reference_.values));
     }
 
     void record_pictures(unsigned trial) {
@@ -197,14 +192,14 @@ std::vector<Standing> compare_at_equal_time(Run& run, const EqualTime& rules, st
 }
 
 double worst_deviation(const Estimate& estimate, const Estimate& reference, double slack) {
-    const auto error_of = [](const Estimate& of, std::size_t i) {
+    const auto noise_of = [](const Estimate& of, std::size_t i) {
         return of.standard_errors.empty() ? 0 : of.standard_errors[i];
     };
     double worst = 0;
     for (std::size_t i = 0; i < reference.values.size(); ++i) {
         const double excess = std::abs(estimate.values[i] - reference.values[i]) - slack;
         if (excess <= 0) continue;
-        const double deviation = excess / std::hypot(error_of(estimate, i), error_of(reference, i));
+        const double deviation = excess / std::hypot(noise_of(estimate, i), noise_of(reference, i));
         if (std::isnan(deviation)) return deviation;
         worst = std::max(worst, deviation);
     }

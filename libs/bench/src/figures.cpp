@@ -7,8 +7,11 @@
 namespace ludus::bench {
 
 Distribution distribution_of(std::vector<double> samples) {
-    std::erase_if(samples, [](double sample) { return !std::isfinite(sample); });
-    if (samples.empty()) return {};
+    // A figure of only the finite samples, or of none, would let a check pass on a result that is broken.
+    if (samples.empty() || !std::ranges::all_of(samples, [](double sample) { return std::isfinite(sample); })) {
+        const double none = std::nan("");
+        return {samples.size(), none, none, none, none, none, none, none, none, none};
+    }
     std::ranges::sort(samples);
     const auto count = static_cast<double>(samples.size());
     const auto quantile = [&](double share) {

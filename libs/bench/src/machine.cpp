@@ -8,8 +8,6 @@
 #include <sys/utsname.h>
 
 #include "ludus/core/parallel.h"
-#include "ludus/core/process.h"
-#include "sha256.h"
 
 namespace ludus::bench {
 
@@ -37,7 +35,6 @@ Machine describe_machine() {
             .revision = source_revision(),
             .compiler = LUDUS_COMPILER,
             .configuration = LUDUS_CONFIGURATION,
-            .program_sha256 = identify(running_program()).sha256,
             .is_sanitized = LUDUS_IS_SANITIZED,
             .is_optimized = LUDUS_IS_OPTIMIZED,
             .processor = processor_name(),

@@ -10,7 +10,6 @@ struct Machine {
     std::string revision;
     std::string compiler;
     std::string configuration;
-    std::string program_sha256;
     bool is_sanitized = false;
     bool is_optimized = false;
 

@@ -39,7 +39,7 @@ void write_identity(JsonWriter& json, const Identity& identity) {
     json.member("bytes", identity.bytes);
 }
 
-void write_machine(JsonWriter& json) {
+void write_machine(JsonWriter& json, const Recorder& recorder) {
     const Machine& machine = this_machine();
     json.key("build").object([&] {
         json.member("version", machine.version);
@@ -47,10 +47,11 @@ void write_machine(JsonWriter& json) {
         json.member("compiler", machine.compiler);
         json.member("configuration", machine.configuration);
         json.member("sanitized", machine.is_sanitized);
-        json.member("program_sha256", machine.program_sha256);
+        json.member("program_sha256", recorder.program_sha256);
     });
     json.key("hardware").object([&] {
         json.member("processor", machine.processor);
+        if (!recorder.gpu.empty()) json.member("gpu", recorder.gpu);
         json.member("threads", machine.threads);
         json.member("memory_gib", machine.memory_gib);
         json.member("system", machine.system);
@@ -63,6 +64,8 @@ std::string_view baseline_objection(const Recorder& recorder) {
     if (this_machine().is_sanitized) return "the build has sanitizers";
     if (!this_machine().is_optimized) return "the build is not optimised";
     if (!recorder.options->fault.empty()) return "a fault was planted";
+    // Its times are so short that two runs of one program differ by half.
+    if (recorder.options->quick) return "the sizes were the quick ones";
     return recorder.status == Status::Passed ? "" : "the case did not pass";
 }
 
@@ -147,7 +150,7 @@ void write_setup(JsonWriter& json, const Recorder& recorder) {
         out.member("name", input.first);
         write_identity(out, input.second);
     });
-    write_machine(json);
+    write_machine(json, recorder);
     write_list(json.key("backends"), recorder.backends);
 }
 

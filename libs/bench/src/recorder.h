@@ -51,12 +51,14 @@ struct Recorder {
     const Case* chosen;
     const Options* options;
     Path folder;
+    std::string program_sha256;
     std::chrono::system_clock::time_point started = std::chrono::system_clock::now();
 
     Status status = Status::Incomplete;
     std::string reason = "it did not start";
     std::map<std::string, double> workload;
     std::map<std::string, Identity> inputs;
+    std::string gpu;  ///< The one that it ran on, if any.
     std::vector<std::string> backends;
     std::vector<std::string> limitations;
     std::vector<CheckRecord> checks;

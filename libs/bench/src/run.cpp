@@ -1,6 +1,7 @@
 #include "ludus/bench/run.h"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
 
@@ -11,6 +12,7 @@
 #include "ludus/image/convert.h"
 #include "ludus/image/display.h"
 #include "ludus/image/encode.h"
+#include "ludus/image/resample.h"
 #include "recorder.h"
 #include "report/svg_plot.h"
 
@@ -22,6 +24,8 @@ using Kind = Tolerance::Kind;
 constexpr std::size_t kKeptObservations = 32;
 constexpr std::size_t kKeptSamples = 32;  // From more than this, a plot says more than the list.
 constexpr std::size_t kLongestFileStem = 60;
+// The page holds every picture, and shows each a few hundred pixels high.
+constexpr std::size_t kMostShownPixels = std::size_t{1} << 20U;
 
 [[noreturn]] void refuse_undeclared(const Recorder& recorder, std::string_view name) {
     fail(code::kInternalError, {recorder.chosen->id},
@@ -34,7 +38,7 @@ double badness(const Tolerance& tolerance, const Observation& observation) {
     switch (tolerance.kind) {
         case Kind::AtMost: return observation.observed;
         case Kind::Absolute: return difference;
-        case Kind::Relative: return difference / std::abs(observation.expected);
+        case Kind::Relative: return difference == 0 ? 0 : difference / std::abs(observation.expected);
         default: return -observation.observed;
     }
 }
@@ -84,7 +88,14 @@ void keep(Recorder& recorder, std::string_view kind, std::string_view caption, c
           ByteSpan bytes) {
     write_file(recorder.folder / file, bytes);
     recorder.artifacts.push_back({std::string(kind), std::string(caption), file, identify(bytes)});
-    recorder.save();
+    // In case the process dies. Saving after each of thousands would take quadratic time.
+    constexpr std::size_t kAlwaysSaved = 64;
+    if (recorder.artifacts.size() < kAlwaysSaved || std::has_single_bit(recorder.artifacts.size())) recorder.save();
+}
+
+Bytes png_for_the_page(const ImageView& image) {
+    if (image.shape.pixel_count() <= kMostShownPixels) return unwrap(encode_png(image));
+    return png_for_the_page(halve(image, Transfer::Srgb).view());
 }
 
 Plot quantile_plot(const Metric& metric, std::vector<double> samples) {
@@ -110,6 +121,7 @@ std::vector<Processor> Run::processors() const {
     if (options().processor != Processor::Gpu) chosen.push_back(Processor::Cpu);
     if (const auto gpu = options().processor == Processor::Cpu ? std::nullopt : gpu_name()) {
         chosen.push_back(Processor::Gpu);
+        recorder_->gpu = *gpu;
         add_once(recorder_->backends, *gpu);
     }
     if (chosen.empty()) throw Unsupported("a GPU");
@@ -188,15 +200,19 @@ bool Run::compare(const Check& check, double observed, double expected, std::str
 Distribution Run::measure(const Metric& metric, std::span<const double> samples) {
     std::vector<double> finite(samples.begin(), samples.end());
     std::erase_if(finite, [](double sample) { return !std::isfinite(sample); });
-    const Distribution distribution = distribution_of(finite);
     if (finite.empty()) {
         limitation(metric.name + " could not be measured.");
-        return distribution;
+        return distribution_of({});
     }
+    const Distribution distribution = distribution_of(finite);
+    const std::size_t left_out = samples.size() - finite.size();
     const bool has_many = finite.size() > kKeptSamples;
     recorder_->measurements.push_back({metric, distribution, has_many ? std::vector<double>() : finite});
     if (has_many) plot(quantile_plot(metric, std::move(finite)));
-    return distribution;
+    if (left_out == 0) return distribution;
+    limitation(fmt::format("{} leaves out {} of {} samples, as not finite.", metric.name, left_out, samples.size()));
+    // A check of the result must not pass on the rest.
+    return distribution_of({samples.begin(), samples.end()});
 }
 
 void Run::plot(const Plot& plot) {
@@ -207,13 +223,15 @@ void Run::table(Table table) { recorder_->tables.push_back(std::move(table)); }
 
 void Run::picture(std::string_view caption, const ImageView& image, float exposure) {
     const Path file = file_name_for(*recorder_, caption, ".png");
-    if (image.shape.format.type == SampleType::U8 || image.shape.format.type == SampleType::U16) {
-        keep(*recorder_, "picture", caption, file, unwrap(encode_png(image)));
+    if (!image.shape.format.is_float()) {
+        keep(*recorder_, "picture", caption, file, png_for_the_page(image));
+        if (image.shape.pixel_count() > kMostShownPixels)
+            keep(*recorder_, "raw", caption, Path(file).replace_extension(".whole.png"), unwrap(encode_png(image)));
         return;
     }
     LayeredImage raw;
     raw.layers.push_back({{"R", "G", "B"}, to_float(image, Transfer::Linear, 3)});
-    keep(*recorder_, "picture", caption, file, unwrap(encode_png(to_display(raw.layers[0].image, exposure).view())));
+    keep(*recorder_, "picture", caption, file, png_for_the_page(to_display(raw.layers[0].image, exposure).view()));
     keep(*recorder_, "raw", caption, Path(file).replace_extension(".exr"), unwrap(encode_exr(raw)));
 }
 

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "ludus/bench/catalog.h"
+#include "ludus/core/process.h"
 #include "recorder.h"
+#include "report/evidence.h"
 
 namespace ludus::bench {
 namespace {
@@ -17,6 +19,18 @@ void check_options(const Case& chosen, const Options& options) {
         fail(code::kInvalidArgument, {chosen.id}, fmt::format("has no fault named \"{}\"", options.fault));
 }
 
+void note_unused_settings(Recorder& recorder) {
+    std::vector<std::string_view> names;
+    names.reserve(recorder.workload.size() + recorder.chosen->parameters.size());
+    for (const auto& [name, size] : recorder.workload) names.push_back(name);
+    for (const Parameter& parameter : recorder.chosen->parameters) names.push_back(parameter.name);
+    const std::string known = names.empty() ? "nothing" : fmt::format("{:?}", fmt::join(names, ", "));
+    for (const auto& [name, value] : recorder.options->settings) {
+        if (!std::ranges::contains(names, name))
+            Run(recorder).limitation(fmt::format("--set {} had no effect. What can be set: {}.", name, known));
+    }
+}
+
 void perform(Recorder& recorder) {
     const Case& chosen = *recorder.chosen;
     const std::string missing = missing_prerequisite(chosen, *recorder.options);
@@ -24,10 +38,7 @@ void perform(Recorder& recorder) {
     Run run(recorder);
     if (!recorder.options->scene.empty()) run.input("the user's scene", recorder.options->scene);
     chosen.run(run);
-    for (const auto& [name, value] : recorder.options->settings) {
-        if (!recorder.workload.contains(name) && !std::ranges::contains(chosen.parameters, name, &Parameter::name))
-            run.limitation(fmt::format("--set {} had no effect: the case has no such size or parameter.", name));
-    }
+    note_unused_settings(recorder);
 }
 
 /// The verdict on a case in which no check has failed.
@@ -69,13 +80,20 @@ Result<> begin_run(std::span<const Case> cases, const Options& options, const Pa
         for (const Case& chosen : cases) check_options(chosen, options);
         if (exists(folder) && !(is_directory(folder) && is_empty(folder)))
             fail(code::kConflict, {folder}, "already exists, and evidence is never overwritten; name a new folder");
-        for (const Case& chosen : cases) Recorder(chosen, options, folder).save();
+        static const Identity program = identify(running_program());
+        for (const Case& chosen : cases) {
+            Recorder recorder(chosen, options, folder);
+            recorder.program_sha256 = program.sha256;
+            recorder.save();
+        }
     });
 }
 
 Result<Status> run_case(const Case& chosen, const Options& options, const Path& folder) {
     return guarded([&] {
         Recorder recorder(chosen, options, folder);
+        // As begin_run() found it: hashing the program again takes longer than a small case.
+        recorder.program_sha256 = Evidence(recorder.folder).at("build").at("program_sha256").string();
         recorder.reason = "it did not reach its end";
         recorder.save();
         const auto [status, reason] = attempt(recorder);

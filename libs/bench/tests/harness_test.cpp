@@ -4,9 +4,11 @@
 #include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>
 
+#include "ludus/bench/apart.h"
 #include "ludus/bench/catalog.h"
 #include "ludus/bench/equal_time.h"
-#include "ludus/bench/results.h"
+#include "ludus/bench/read_picture.h"
+#include "ludus/core/html.h"
 #include "ludus/core/json_reader.h"
 #include "machine.h"
 #include "scratch.h"
@@ -94,6 +96,52 @@ TEST_CASE("a case is incomplete until it ends, and its first failure is kept") {
     CHECK(folder.read("demo/tower/evidence.json") == before);
 }
 
+TEST_CASE("a case whose process fails at its very end has not passed, in any record") {
+    const Scratch folder;
+    const Case chosen = tower([](Run& run) { run.compare(kHeight, run.planted("short") ? 9 : 10, 10); });
+    Progress progress;
+    const auto end_with = [&](const char* name, const char* script, const Options& options = {}) {
+        run_into(folder / name, chosen, options);
+        return unwrap(run_apart({"sh", {"-c", script}}, folder / name, chosen.id, progress));
+    };
+    CHECK(end_with("sound", "echo a warning").outcome.status == Status::Passed);
+    const Ending leaked = end_with("leaky", R"(printf '8 bytes <leaked> \377'; exit 23)");
+    CHECK(leaked.outcome.reason == "its process ended with status 23");
+    CHECK(leaked.remarks == "8 bytes <leaked> \uFFFD\n");
+
+    const JsonDocument stored(folder.read("leaky/demo/tower/evidence.json"), "evidence");
+    CHECK(stored.root().at("status").string() == "incomplete");
+    CHECK(stored.root().at("not_a_baseline_because").string() == "the case did not pass");
+    CHECK(stored.root().at("build").at("program_sha256").string().size() == kAbcSha256.size());
+    unwrap(write_reports(folder / "leaky"));
+    CHECK(folder.read("leaky/junit.xml").contains("status 23\">8 bytes &#60;leaked&#62; \uFFFD\n</error>"));
+    CHECK(unwrap(compare_runs(folder / "sound", folder / "leaky", 0.1)).regressions.size() == 1);
+
+    const Outcome failed = end_with("failed", "exit 23", {.fault = "short"}).outcome;
+    CHECK(failed.status == Status::Failed);
+    CHECK(failed.reason == "height: 9 m, against 10 m within 1%; then its process ended with status 23");
+}
+
+TEST_CASE("no check passes on the figures of samples that are missing or not finite") {
+    constexpr Tolerance kSmall = at_most(1);
+    for (const std::vector<double>& samples : {std::vector<double>{}, {HUGE_VAL}, {0.5, std::nan(""), 0.5}}) {
+        CHECK_FALSE(kSmall.accepts(distribution_of(samples).median));
+        CHECK_FALSE(kSmall.accepts(distribution_of(samples).most));
+        const Case chosen =
+            tower([&](Run& run) { run.compare(kHeight, run.measure({"height"}, samples).median, 0.5); });
+        CHECK(run_into(Scratch().path(), chosen) == Status::Failed);
+    }
+}
+
+TEST_CASE("a large picture is kept whole, and is smaller in the page") {
+    const Scratch folder;
+    const std::vector<std::uint8_t> grey(std::size_t{2048} * 514, 128);
+    run_into(folder.path(),
+             tower([&](Run& run) { run.picture("wall", {{2048, 514, {SampleType::U8, 1}}, bytes_of(grey)}); }));
+    CHECK(read_picture(folder / "demo/tower/01-wall.png").shape.width == 1024);
+    CHECK(read_picture(folder / "demo/tower/01-wall.whole.png").shape.width == 2048);
+}
+
 TEST_CASE("an asset is used only in its pinned version") {
     const Scratch assets;
     const Asset plan{"the plan", {"missing.txt", "plan.txt"}, {std::string(kAbcSha256)}};
@@ -115,6 +163,7 @@ TEST_CASE("cases are chosen by id, suite or pattern") {
         return all;
     };
     CHECK(ids({"b/two", "a"}) == "b/two a/one a/two ");
+    CHECK(ids({"b/"}) == "b/two ");
     CHECK(ids({"*/two", "a/two"}) == "a/two b/two ");
     CHECK_FALSE(select_cases(cases, std::array{std::string("two")}));
 }
@@ -126,8 +175,10 @@ TEST_CASE("names stay text in the page, the plots and the XML") {
                  run.compare(kHeight, 9, 10, name);
                  run.table({name, {name}, {{name}}});
                  run.plot({name, {name}, {name, true}, {{name, {{0, 1}, {1, 0}, {2, 100}}}, {name}}});
-             }));
+             }),
+             {.command = {"ludus-bench", "*", "it's $(here)", ""}});
     unwrap(write_reports(folder.path()));
+    CHECK(folder.read("index.html").contains(Html(R"(ludus-bench '*' 'it'\''s $(here)' '')").markup()));
     for (const char* file : {"index.html", "junit.xml", "demo/tower/01-script-x-script.svg"}) {
         CHECK_FALSE(folder.read(file).contains("<script"));
         CHECK(folder.read(file).contains("&#60;script&#62;"));
@@ -150,6 +201,7 @@ TEST_CASE("a comparison tells a regression from noise") {
     record("noisy", {7, 10, 13, 16, 19});
     record("broken", {});
     record("planted", {1, 1, 1}, {.fault = "short"});
+    record("quick", {1, 1, 1}, {.quick = true});
     const auto compared = [&](const char* before, const char* after) {
         return unwrap(compare_runs(folder / before, folder / after, 0.1));
     };
@@ -160,6 +212,12 @@ TEST_CASE("a comparison tells a regression from noise") {
     CHECK(compared("old", "broken").regressions.size() == 1);
     CHECK(compared("planted", "old").regressions.empty());
     CHECK(compared("planted", "old").measurements == 0);
+    CHECK(compared("quick", "quick").measurements == 0);
+    CHECK(compare_runs(folder.path(), folder / "old", 0.1).error().message.contains("holds one case twice"));
+
+    const Case added{.id = "demo/wall", .run = [](Run&) {}};
+    run_into(folder / "slower/later", added);
+    CHECK(compared("old", "slower").remarks.back() == "demo/wall: is not in the old run, and is incomplete");
 }
 
 /// The mean of a uniform number, on a pretended GPU that takes `cost` seconds a round.

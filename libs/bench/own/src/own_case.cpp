@@ -3,10 +3,8 @@
 #include <fmt/ranges.h>
 
 #include "commands.h"
-#include "ludus/core/file.h"
+#include "ludus/bench/read_picture.h"
 #include "ludus/core/temporary_folder.h"
-#include "ludus/image/convert.h"
-#include "ludus/image/decode.h"
 #include "ludus/image/display.h"
 
 namespace ludus::bench {
@@ -16,15 +14,14 @@ namespace {
 // A run's is 1, unless the user gives another, so a picture does not share its reference's noise.
 constexpr std::uint32_t kReferenceSeed = 0x52454653;
 
-/// In linear light.
-Image read_picture(const Path& path, glm::uvec2 size) {
-    const Image image = unwrap(decode_image(InputFile(path).read_all(), path));
+Image read_at_size(const Path& path, glm::uvec2 size) {
+    Image image = read_picture(path);
     if (glm::uvec2(image.shape.width, image.shape.height) != size) {
         fail(code::kInvalidArgument, {path},
              fmt::format("has {} x {} pixels, but the case's size is {} x {}", image.shape.width, image.shape.height,
                          size.x, size.y));
     }
-    return to_float(image.view(), Transfer::Srgb, 3);
+    return image;
 }
 
 Image read_reference(Run& run, const CaseFile& file, const View& view) {
@@ -33,7 +30,7 @@ Image read_reference(Run& run, const CaseFile& file, const View& view) {
              fmt::format("does not exist; `ludus-bench reference {}` renders it", file.file.string()));
     }
     run.input("reference of " + view.name, view.reference);
-    Image reference = read_picture(view.reference, file.size);
+    Image reference = read_at_size(view.reference, file.size);
     if (run.planted("wrong-radiance")) {
         for (float& value : reference.samples<float>()) value *= 2;
     }
@@ -46,7 +43,8 @@ public:
 
     void judge(const View& view) {
         const Image reference = read_reference(run_, file_, view);
-        run_.picture(view.name + ": reference", reference.view(), readable_exposure(reference, 1));
+        exposure_ = readable_exposure(reference, 1);
+        run_.picture(view.name + ": reference", reference.view(), exposure_);
         if (!file_.command.empty()) {
             const Shot shot = next_shot(view);
             judge_picture(view.name, their_command(file_, shot), shot.output, reference);
@@ -78,8 +76,8 @@ private:
         run_.measure({name + ": peak memory", "MiB"}, exit.peak_mib);
         table_.rows.push_back({name, fmt::format("{} {}", command.program.string(), command.arguments)});
 
-        const Image picture = read_picture(output, file_.size);
-        run_.picture(name, picture.view(), readable_exposure(reference, 1));
+        const Image picture = read_at_size(output, file_.size);
+        run_.picture(name, to_display(picture, exposure_).view());  // Its raw values were just kept.
         const ImageError error = unwrap(compare_images(picture.view(), reference.view()));
         run_.picture(name + ": error", unwrap(error_map(picture.view(), reference.view())).view());
         for (const Limit& limit : file_.limits) run_.check(limit.check, limit.figure(error), name);
@@ -88,6 +86,7 @@ private:
     Run& run_;
     const CaseFile& file_;
     unsigned shots_ = 0;
+    float exposure_ = 1;  ///< Of the view in hand.
     Table table_{"Commands", {"picture", "program and arguments"}};
 };
 

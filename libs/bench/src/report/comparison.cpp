@@ -19,7 +19,9 @@ constexpr double kUnknownNoise = 0.05;
 double noise_of(const JsonValue& measured) {
     const double count = measured.at("count").number();
     if (count < 3) return kUnknownNoise * std::abs(measured.at("median").number());
-    const double sigma = (measured.at("p75").number() - measured.at("p25").number()) / 1.349;
+    // A normal law's quartiles are 1.349 σ apart. Those of few samples lie nearer: 0.85 σ for three, 0.99 σ for five.
+    const double sigmas_apart = 1.349 * (count - 1) / (count + 0.25);
+    const double sigma = (measured.at("p75").number() - measured.at("p25").number()) / sigmas_apart;
     return 1.253 * sigma / std::sqrt(std::min(count, kMostIndependentSamples));
 }
 
@@ -33,6 +35,8 @@ std::string obstacle(const Evidence& before, const Evidence& after) {
         return before.at(group).at(name).minified() != after.at(group).at(name).minified();
     };
     if (differs("hardware", "processor") || differs("hardware", "threads")) return "the hardware differs";
+    if (before.at("hardware").find("gpu") && after.at("hardware").find("gpu") && differs("hardware", "gpu"))
+        return "the GPUs differ";
     if (differs("workload", "sizes") || before.at("quick").boolean() != after.at("quick").boolean())
         return "the workloads differ";
     return before.at("inputs").minified() != after.at("inputs").minified() ? "the inputs differ" : "";
@@ -81,20 +85,23 @@ void compare_case(Comparison& result, const Evidence& before, const Evidence& af
 
 Result<Comparison> compare_runs(const Path& old_folder, const Path& new_folder, double tolerance) {
     return guarded([&] {
+        if (std::isnan(tolerance)) fail(code::kInvalidArgument, {}, "the tolerance must be a number");
         const std::vector<Evidence> old_run = read_run(old_folder);
         const std::vector<Evidence> new_run = read_run(new_folder);
-        const auto id_of = [](const Evidence& evidence) { return evidence.text("id"); };
+        std::map<std::string_view, const Evidence*> unmatched;
+        for (const Evidence& after : new_run) unmatched.emplace(after.text("id"), &after);
         Comparison result;
-        bool has_common_case = false;
         for (const Evidence& before : old_run) {
-            if (const auto after = std::ranges::find(new_run, id_of(before), id_of); after != new_run.end()) {
-                compare_case(result, before, *after, tolerance);
-                has_common_case = true;
+            if (const auto after = unmatched.extract(before.text("id"))) {
+                compare_case(result, before, *after.mapped(), tolerance);
             } else {
-                result.remarks.push_back(fmt::format("{}: is not in the new run", id_of(before)));
+                result.remarks.push_back(fmt::format("{}: is not in the new run", before.text("id")));
             }
         }
-        if (!has_common_case) fail(code::kInvalidArgument, {new_folder}, "has no case in common with the old run");
+        if (unmatched.size() == new_run.size())
+            fail(code::kInvalidArgument, {new_folder}, "has no case in common with the old run");
+        for (const auto& [id, after] : unmatched)
+            result.remarks.push_back(fmt::format("{}: is not in the old run, and is {}", id, after->text("status")));
         return result;
     });
 }

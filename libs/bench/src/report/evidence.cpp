@@ -6,7 +6,6 @@
 #include <fmt/ranges.h>
 
 #include "ludus/bench/results.h"
-#include "ludus/core/file.h"
 
 namespace ludus::bench {
 namespace {
@@ -19,20 +18,21 @@ std::vector<std::string_view> words_of(const JsonValue& list) {
 
 std::string list_figures(const Evidence& evidence) {
     std::string lines;
+    const auto add = [&](const std::string& line) { lines += printable(line) + '\n'; };
+    const auto add_row = [&](const JsonValue& row) { add(fmt::format("    | {} |", fmt::join(words_of(row), " | "))); };
     for (const JsonValue& check : evidence.at("checks").elements()) {
-        lines += fmt::format("  {} {}: {}; {}\n", check.at("failures").integer() == 0 ? " " : "!",
-                             check.at("name").string(), format_worst(check), check.at("tolerance").string());
+        add(fmt::format("  {} {}: {}; {}", check.at("failures").integer() == 0 ? " " : "!", check.at("name").string(),
+                        format_worst(check), check.at("tolerance").string()));
     }
     for (const JsonValue& measured : evidence.at("measurements").elements()) {
         const std::string target = format_target(measured);
-        lines += fmt::format("    {}: {} {}{}{}\n", measured.at("name").string(), format_number(measured.at("median")),
-                             measured.at("unit").string(), target.empty() ? "" : "; target ", target);
+        add(fmt::format("    {}: {} {}{}{}", measured.at("name").string(), format_number(measured.at("median")),
+                        measured.at("unit").string(), target.empty() ? "" : "; target ", target));
     }
     for (const JsonValue& table : evidence.at("tables").elements()) {
-        lines += fmt::format("    {}\n    | {} |\n", table.at("title").string(),
-                             fmt::join(words_of(table.at("columns")), " | "));
-        for (const JsonValue& row : table.at("rows").elements())
-            lines += fmt::format("    | {} |\n", fmt::join(words_of(row), " | "));
+        add(fmt::format("    {}", table.at("title").string()));
+        add_row(table.at("columns"));
+        std::ranges::for_each(table.at("rows").elements(), add_row);
     }
     return lines;
 }
@@ -52,9 +52,7 @@ Status Evidence::status() const {
     at("status").refuse("must be passed, failed, incomplete or unsupported");
 }
 
-std::string Evidence::log() const {
-    return exists(folder_ / "log.txt") ? std::string(as_text(InputFile(folder_ / "log.txt").read_all())) : "";
-}
+std::string_view Evidence::printed() const { return root().find("printed") ? text("printed") : ""; }
 
 std::vector<Evidence> read_run(const Path& folder) {
     if (!is_directory(folder)) fail(code::kFileUnreadable, {folder}, "is not a folder");
@@ -66,7 +64,16 @@ std::vector<Evidence> read_run(const Path& folder) {
     }
     if (cases.empty()) fail(code::kInvalidArgument, {folder}, "holds no evidence; name the --out folder of a run");
     std::ranges::sort(cases);
-    return {cases.begin(), cases.end()};
+    std::vector<Evidence> run(cases.begin(), cases.end());
+    std::map<std::string_view, const Path*> folders;
+    for (const Evidence& evidence : run) {
+        const auto [first, is_new] = folders.emplace(evidence.text("id"), &evidence.folder());
+        if (is_new) continue;
+        fail(code::kInvalidArgument, {folder},
+             fmt::format("holds one case twice, in {} and {}; name the --out folder of one run",
+                         first->second->string(), evidence.folder().string()));
+    }
+    return run;
 }
 
 std::string format_number(const JsonValue& number) {
@@ -108,7 +115,9 @@ Result<> write_reports(const Path& folder) {
     return guarded([&] {
         const std::vector<Evidence> run = read_run(folder);
         write_file(folder / "junit.xml", bytes_of(to_junit(run)));
-        write_file(folder / "index.html", bytes_of(to_html(run)));
+        OutputFile page(folder / "index.html");
+        write_page(run, page);
+        page.commit();
     });
 }
 

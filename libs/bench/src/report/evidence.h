@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ludus/bench/runner.h"
+#include "ludus/core/file.h"
 #include "ludus/core/json_reader.h"
 
 namespace ludus::bench {
@@ -11,18 +12,19 @@ public:
     explicit Evidence(const Path& case_folder);
 
     [[nodiscard]] const Path& folder() const { return folder_; }
-    [[nodiscard]] JsonValue at(std::string_view name) const { return document_.root().at(name); }
+    [[nodiscard]] JsonValue root() const { return document_.root(); }
+    [[nodiscard]] JsonValue at(std::string_view name) const { return root().at(name); }
     [[nodiscard]] std::string_view text(std::string_view name) const { return at(name).string(); }
     [[nodiscard]] Status status() const;
-    /// What a case whose process died had printed, or nothing.
-    [[nodiscard]] std::string log() const;
+    /// The last words of a process that did not end well, or nothing.
+    [[nodiscard]] std::string_view printed() const;
 
 private:
     Path folder_;
     JsonDocument document_;
 };
 
-/// In the order of their ids. Refuses a folder with none.
+/// In the order of their ids. Refuses a folder with none, or with two of one id.
 [[nodiscard]] std::vector<Evidence> read_run(const Path& folder);
 
 /// To four digits. What was not a number is stored as null.
@@ -32,7 +34,7 @@ private:
 /// As in "10: met", or nothing.
 [[nodiscard]] std::string format_target(const JsonValue& measurement);
 
-[[nodiscard]] std::string to_html(std::span<const Evidence> run);
+void write_page(std::span<const Evidence> run, OutputFile& page);
 [[nodiscard]] std::string to_junit(std::span<const Evidence> run);
 
 }  // namespace ludus::bench

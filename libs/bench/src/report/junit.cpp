@@ -10,11 +10,14 @@ namespace {
 
 Html test_case(const Evidence& evidence) {
     const std::string_view id = evidence.text("id");
-    const std::string_view reason = evidence.text("reason");
+    const auto element = [&](std::string_view name) {
+        return Html::of(R"(<{} message="{}">{}</{}>)", name, evidence.text("reason"), Html::lines(evidence.printed()),
+                        name);
+    };
     Html verdict;
-    if (evidence.status() == Status::Failed) verdict = Html::of(R"(<failure message="{}"/>)", reason);
-    if (evidence.status() == Status::Incomplete) verdict = Html::of(R"(<error message="{}"/>)", reason);
-    if (evidence.status() == Status::Unsupported) verdict = Html::of(R"(<skipped message="{}"/>)", reason);
+    if (evidence.status() == Status::Failed) verdict = element("failure");
+    if (evidence.status() == Status::Incomplete) verdict = element("error");
+    if (evidence.status() == Status::Unsupported) verdict = element("skipped");
     return Html::of("<testcase classname=\"{}\" name=\"{}\" time=\"{}\">{}</testcase>\n", id.substr(0, id.find('/')),
                     id.substr(id.find('/') + 1), fmt::format("{:.3f}", evidence.at("seconds").number()), verdict);
 }

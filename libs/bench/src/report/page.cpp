@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "ludus/core/file.h"
 #include "ludus/core/html.h"
 #include "report/evidence.h"
 
@@ -56,6 +55,26 @@ Html joined(const JsonValue& list, std::string_view between) {
     return all;
 }
 
+/// As a shell must be given it, to get the same words.
+std::string command_line(const JsonValue& words) {
+    const auto is_plain = [](unsigned char c) {
+        return std::isalnum(c) != 0 || std::string_view("%+,-./:=@_").contains(static_cast<char>(c));
+    };
+    std::string line;
+    for (const JsonValue& value : words.elements()) {
+        const std::string_view word = value.string();
+        if (!line.empty()) line += ' ';
+        if (!word.empty() && std::ranges::all_of(word, is_plain)) {
+            line += word;
+            continue;
+        }
+        line += '\'';
+        for (const char& letter : word) line += letter == '\'' ? R"('\'')" : std::string_view(&letter, 1);
+        line += '\'';
+    }
+    return line;
+}
+
 Html checks_of(const Evidence& evidence) {
     Html rows;
     for (const JsonValue& check : evidence.at("checks").elements()) {
@@ -94,17 +113,22 @@ Html tables_of(const Evidence& evidence) {
     return tables;
 }
 
-/// As images, in which a browser runs nothing, whatever a file holds.
-Html gallery_of(const Evidence& evidence, std::string_view kind, std::string_view media_type) {
-    Html figures;
+void append(OutputFile& page, const Html& html) { page.append(bytes_of(html.markup())); }
+
+/// As images, in which a browser runs nothing, whatever a file holds. They are nearly all of the page, so each goes
+/// straight to the file.
+void write_gallery(OutputFile& page, const Evidence& evidence, std::string_view kind, std::string_view media_type) {
+    Html pending = Html::of(R"(<div class="gallery {}">)", kind);
     for (const JsonValue& artifact : evidence.at("artifacts").elements()) {
+        if (artifact.at("kind").string() != kind) continue;
         const Path file = evidence.folder() / Path(artifact.at("file").string()).filename();
-        if (artifact.at("kind").string() != kind || !is_regular_file(symlink_status(file))) continue;
+        if (!is_regular_file(symlink_status(file))) continue;
         const std::string_view caption = artifact.at("caption").string();
-        figures += Html::of("<figure><img alt=\"{}\" src=\"{}\"><figcaption>{}</figcaption></figure>\n", caption,
-                            Html::data_address(media_type, InputFile(file).read_all()), caption);
+        append(page, pending += Html::of(R"(<figure><img alt="{}" src=")", caption));
+        append(page, Html::data_address(media_type, InputFile(file).read_all()));
+        pending = Html::of("\"><figcaption>{}</figcaption></figure>\n", caption);
     }
-    return Html::of(R"(<div class="gallery {}">{}</div>)", kind, figures);
+    append(page, pending += Html::trusted("</div>"));
 }
 
 Html members_of(const JsonValue& object) {
@@ -127,7 +151,8 @@ Html record_of(const Evidence& evidence) {
     const JsonValue workload = evidence.at("workload");
     Html rows;
     const auto add = [&](std::string_view name, const Html& value) { rows += row({name, value}); };
-    add("command", Html::of("<code>{}</code>", joined(evidence.at("command"), " ")));
+    add("command", Html::of("<code>{}</code>", command_line(evidence.at("command"))));
+    add("directory", evidence.text("directory"));
     add("started", evidence.text("started"));
     add("seed", evidence.text("seed"));
     add("workload", Html::of("{}<br>{}", workload.at("description").string(), members_of(workload.at("sizes"))));
@@ -140,20 +165,26 @@ Html record_of(const Evidence& evidence) {
     return Html::of("<details><summary>How to repeat it</summary><table>{}</table></details>", rows);
 }
 
-Html section_of(const Evidence& evidence) {
+Html heading_of(const Evidence& evidence) {
     const std::string_view status = evidence.text("status");
-    Html body =
+    Html heading =
         Html::of("<h2>{} {}</h2><p>{}</p>", evidence.text("id"), colored(status, status), evidence.text("contract"));
-    if (evidence.status() != Status::Passed) body += Html::of("<p>{}</p>", colored(status, evidence.text("reason")));
-    if (const std::string log = evidence.log(); !log.empty()) body += Html::of("<pre>{}</pre>", Html::lines(log));
+    if (evidence.status() != Status::Passed) heading += Html::of("<p>{}</p>", colored(status, evidence.text("reason")));
+    if (!evidence.printed().empty()) heading += Html::of("<pre>{}</pre>", Html::lines(evidence.printed()));
+    return heading;
+}
+
+void write_section(OutputFile& page, const Evidence& evidence) {
+    append(page, Html::of(R"(<section id="{}">{})", evidence.text("id"), heading_of(evidence)));
     if (evidence.status() != Status::Unsupported) {
+        append(page, Html::of("{}{}{}", checks_of(evidence), measurements_of(evidence), tables_of(evidence)));
+        write_gallery(page, evidence, "picture", "image/png");
+        write_gallery(page, evidence, "plot", "image/svg+xml");
         Html limitations;
         for (const Html& text : texts_of(evidence.at("limitations"))) limitations += row({text});
-        body += Html::of("{}{}{}{}{}{}{}", checks_of(evidence), measurements_of(evidence), tables_of(evidence),
-                         gallery_of(evidence, "picture", "image/png"), gallery_of(evidence, "plot", "image/svg+xml"),
-                         table("What it does not show", {}, limitations), record_of(evidence));
+        append(page, table("What it does not show", {}, limitations) += record_of(evidence));
     }
-    return Html::of("<section id=\"{}\">{}</section>\n", evidence.text("id"), body);
+    append(page, Html::trusted("</section>\n"));
 }
 
 Html summary_of(std::span<const Evidence> run) {
@@ -174,19 +205,17 @@ Html summary_of(std::span<const Evidence> run) {
 
 }  // namespace
 
-std::string to_html(std::span<const Evidence> run) {
-    Html sections;
-    for (const Evidence& evidence : run) sections += section_of(evidence);
-    return Html::of(R"(<!doctype html>
+void write_page(std::span<const Evidence> run, OutputFile& page) {
+    append(page, Html::of(R"(<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <title>Ludus benchmark evidence</title><style>{}</style>
 <h1>Ludus benchmark evidence</h1>
 {}
-{}</html>
 )",
-                    Html::trusted(std::string(kStyle)), summary_of(run), sections)
-        .markup();
+                          Html::trusted(std::string(kStyle)), summary_of(run)));
+    for (const Evidence& evidence : run) write_section(page, evidence);
+    append(page, Html::trusted("</html>\n"));
 }
 
 }  // namespace ludus::bench

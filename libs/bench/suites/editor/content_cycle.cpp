@@ -74,16 +74,23 @@ double count_wrong(const SceneTables& tables, Tiles expected) {
     return wrong + static_cast<double>(expected.size());
 }
 
+/// What the rounds of the cycle share.
+struct Log {
+    std::map<std::string, std::vector<double>> milliseconds;  ///< Of each step.
+    bool takes_pictures = true;
+};
+
 /// An editor, whose every step is waited for and timed.
 class Desk {
 public:
-    explicit Desk(Run& run) : run_(run) {}
+    Desk(Run& run, Log& log) : run_(run), log_(log) {}
 
     void perform(const std::string& step, const std::function<void()>& commands) {
-        run_.measure({step, "ms"}, 1e3 * seconds_of([&] {
-                                       commands();
-                                       settle();
-                                   }));
+        const double seconds = seconds_of([&] {
+            commands();
+            settle();
+        });
+        log_.milliseconds[step].push_back(1e3 * seconds);
     }
 
     void settle() {
@@ -102,6 +109,7 @@ public:
     }
 
     void show(std::string_view caption) {
+        if (!log_.takes_pictures) return;
         editor.view = {.path_trace = true, .samples = 8, .size = glm::uvec2(3, 2) * (run_.quick() ? 24U : 200U)};
         const DBounds& bounds = editor.scene().tables().info.bounds;
         editor.camera = {.eye = bounds.centre() + DVec3(0.5, 0.8, 1.2) * bounds.size().x, .target = bounds.centre()};
@@ -114,6 +122,7 @@ public:
 
 private:
     Run& run_;
+    Log& log_;
 };
 
 /// Lifts every third tile into a ramp, hides every seventh and glazes the slate, each as one step of the history.
@@ -148,13 +157,13 @@ std::size_t edit_floor(editor::Editor& editor, std::uint32_t count, Tiles& tiles
 std::uint32_t tiles_a_side(Run& run) { return run.size("tiles a side", 6U, 40U); }
 
 /// Ends with the World saved. Returns what it should hold.
-Tiles first_sitting(Run& run, const Path& world) {
+Tiles first_sitting(Run& run, Log& log, const Path& world) {
     const std::uint32_t side = tiles_a_side(run);
     const Tiles floor = lay_floor(side);
     Tiles written = floor;
     if (run.planted("dropped-mesh")) written.erase(name_of(0));
     const Path source = write_floor(run, written);
-    Desk desk(run);
+    Desk desk(run, log);
     desk.perform("import", [&] {
         desk.editor.import_scene({.entry = source});
         desk.commit_import();
@@ -179,12 +188,12 @@ Tiles first_sitting(Run& run, const Path& world) {
     return edited;
 }
 
-void run_cycle(Run& run) {
+void go_round(Run& run, Log& log) {
     const Path world = run.work() / "project/main.luworld.json";
-    Tiles expected = first_sitting(run, world);
+    Tiles expected = first_sitting(run, log, world);
     // A project stands without its sources.
     remove_all(run.work() / "source");
-    Desk desk(run);
+    Desk desk(run, log);
     desk.perform("reload", [&] { desk.editor.open(world); });
     desk.expect(kReloaded, expected);
     desk.show("Edited, saved and reloaded");
@@ -209,6 +218,17 @@ void run_cycle(Run& run) {
     run.compare(kAssembled, count_wrong(unwrap(Bundle::open(bundle)).tables(), expected), 0);
 }
 
+/// Several times, so that each step's time has a spread that `compare` can allow for.
+void run_cycle(Run& run) {
+    Log log;
+    for (unsigned left = run.size("rounds", 1U, 7U); left > 0; --left) {
+        remove_all(run.work());
+        go_round(run, log);
+        log.takes_pictures = false;
+    }
+    for (const auto& [step, times] : log.milliseconds) run.measure({step, "ms"}, times);
+}
+
 }  // namespace
 
 Case content_cycle() {
@@ -219,7 +239,7 @@ Case content_cycle() {
             "Every tile of a floor has the right place and colour after each step: import, edit, undo, redo, save, "
             "reload without the source, reimport, and export as one bundle.",
         .inputs = "A generated OBJ file.",
-        .workload = "1,600 tiles and 686 edits",
+        .workload = "1,600 tiles and 686 edits, seven times",
         .checks = {kImported, kEdited, kUndone, kRedone, kReloaded, kReimported, kAssembled},
         .faults = {{"dropped-mesh", {kImported, kEdited, kRedone}},
                    {"missed-undo", {kUndone}},

@@ -27,7 +27,8 @@ double worst_degrees(const MeshView& mesh) {
     float least_cosine = mesh.tangents.empty() ? -1 : 1;
     for (std::size_t i = 0; i < mesh.tangents.size(); ++i) {
         const Vec3 expected = normalize(Vec3(mesh.normals[i].y, -mesh.normals[i].x, 0));
-        least_cosine = std::min(least_cosine, dot(Vec3(mesh.tangents[i]), expected));
+        const float cosine = dot(Vec3(mesh.tangents[i]), expected);
+        least_cosine = std::isnan(cosine) ? -1 : std::min(least_cosine, cosine);
     }
     return std::acos(least_cosine) * 180 / std::numbers::pi;
 }

@@ -6,8 +6,6 @@
 
 #include "ludus/cook/cook.h"
 #include "ludus/core/parallel.h"
-#include "ludus/image/convert.h"
-#include "ludus/image/decode.h"
 
 namespace ludus::bench::speed_suite {
 namespace {
@@ -172,10 +170,6 @@ Program pbrt_first_pixel(Run& run, const Path& scene) {
 Image picture_from(const Program& renderer) {
     renderer.run();
     return read_picture(renderer.output);
-}
-
-Image read_picture(const Path& file) {
-    return to_float(unwrap(decode_image(InputFile(file).read_all(), file)).view(), Transfer::Linear, 3);
 }
 
 double mean_of(const Image& picture) {

@@ -2,6 +2,7 @@
 
 // How each program, ours or a peer, is asked for the same work. Each writes into the run's work folder.
 
+#include "ludus/bench/read_picture.h"
 #include "ludus/bench/run.h"
 #include "ludus/core/process.h"
 #include "ludus/scene/bundle.h"
@@ -62,7 +63,6 @@ inline constexpr unsigned kBounces = 8;
 
 /// Runs a renderer, and gives its picture as linear RGB floats.
 [[nodiscard]] Image picture_from(const Program& renderer);
-[[nodiscard]] Image read_picture(const Path& file);
 /// Over all pixels and channels. It is finite only if they all are.
 [[nodiscard]] double mean_of(const Image& picture);
 

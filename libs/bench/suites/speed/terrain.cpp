@@ -43,8 +43,10 @@ private:
         Vertex expected = generated(at);
         if (form_.faceted) expected = {expected.position, generated(cell).normal, Vec2(at - cell)};
         if (form_.flipped_v) expected.uv.y = 1 - expected.uv.y;
-        return std::max({distance(mesh.positions[vertex], expected.position),
-                         distance(mesh.normals[vertex], expected.normal), distance(mesh.uv0[vertex], expected.uv)});
+        const Vec3 errors(distance(mesh.positions[vertex], expected.position),
+                          distance(mesh.normals[vertex], expected.normal), distance(mesh.uv0[vertex], expected.uv));
+        // std::max would pass over one that is not a number.
+        return any(isnan(errors)) ? kInfinity : std::max({errors.x, errors.y, errors.z});
     }
 
     Grid grid_;

@@ -5,20 +5,11 @@
 #include <fmt/format.h>
 
 #include "importing.h"
+#include "ludus/bench/norms.h"
 #include "ludus/core/color.h"
 
 namespace ludus::bench::rendering_suite {
 namespace {
-
-double nrmse_of(const Estimate& estimate, const Estimate& reference) {
-    double errors = 0;
-    double squares = 0;
-    for (std::size_t i = 0; i < reference.values.size(); ++i) {
-        errors += std::pow(estimate.values[i] - reference.values[i], 2);
-        squares += std::pow(reference.values[i], 2);
-    }
-    return std::sqrt(errors / squares);
-}
 
 /// Each pixel's part, of four: the left and the right half, each cut where half of its light lies above. A part that
 /// was merely dark might get no light at all from a template that finds it by chance.
@@ -111,7 +102,7 @@ void check_direct_light(Run& run, const std::string& title, const Bundle& bundle
     settings.max_depth = 1;
     const Picture picture = render(run, bundle, settings);
     const Estimate traced = to_estimate(picture, exact.is_left_out);
-    run.check(error, 100 * nrmse_of(traced, exact.light), where);
+    run.check(error, 100 * nrmse_of(traced.values, exact.light.values), where);
     run.check(kUnbiased, bias_of(traced, exact), where);
     run.picture(where, picture.color().view());
     plot_row(run, where, traced, exact);

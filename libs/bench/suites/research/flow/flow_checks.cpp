@@ -64,12 +64,9 @@ double gradient_error(FlowOracle& oracle, const Example& example, std::span<cons
     return std::abs(error) / std::sqrt(length2);
 }
 
-/// A NaN is the worst of all, and spoils a median too.
 Distribution spread_of(std::size_t count, const std::function<double(std::size_t)>& value) {
     std::vector<double> values(count);
     for (std::size_t i = 0; i < count; ++i) values[i] = value(i);
-    if (std::ranges::any_of(values, [](double x) { return std::isnan(x); }))
-        values = {std::numeric_limits<double>::infinity()};
     return distribution_of(std::move(values));
 }
 

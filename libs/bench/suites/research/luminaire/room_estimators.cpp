@@ -1,7 +1,5 @@
 #include "luminaire/room_estimators.h"
 
-#include <numeric>
-
 #include "shared/processors.h"
 
 namespace ludus::bench::research_suite::luminaire {
@@ -20,15 +18,8 @@ Trial try_once(const Estimator& estimator, std::uint64_t seed, std::uint32_t rou
     Trial trial;
     trial.wall_seconds = seconds_of([&] { trial.gpu_seconds = accumulator->advance(rounds); });
     trial.estimate = accumulator->estimate();
-    if (reference.values.empty()) return trial;
-    std::vector<double> errors(reference.values.size());
-    std::ranges::transform(trial.estimate.values, reference.values, errors.begin(), std::minus());
-    trial.nrmse = norm_of(errors) / norm_of(reference.values);
+    if (!reference.values.empty()) trial.nrmse = nrmse_of(trial.estimate.values, reference.values);
     return trial;
-}
-
-double norm_of(std::span<const double> values) {
-    return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
 }
 
 double null_rate_of(const Estimate& estimate) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ludus/bench/equal_time.h"
+#include "ludus/bench/norms.h"
 #include "luminaire/room_samplers.h"
 
 namespace ludus::bench::research_suite::luminaire {
@@ -18,8 +19,6 @@ namespace ludus::bench::research_suite::luminaire {
 [[nodiscard]] inline double seconds_spent(const Trial& trial) {
     return trial.gpu_seconds > 0 ? trial.gpu_seconds : trial.wall_seconds;
 }
-/// Euclidean.
-[[nodiscard]] double norm_of(std::span<const double> values);
 /// As a percentage.
 [[nodiscard]] double null_rate_of(const Estimate& estimate);
 [[nodiscard]] inline DVec3 color_at(std::span<const double> values, std::size_t integral) {

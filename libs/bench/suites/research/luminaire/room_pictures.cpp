@@ -8,6 +8,7 @@
 #include "ludus/core/parallel.h"
 #include "luminaire/room_estimators.h"
 #include "luminaire/room_oracle.h"
+#include "shared/sizes.h"
 
 namespace ludus::bench::research_suite::luminaire {
 namespace {
@@ -111,10 +112,7 @@ Stage choose_picture(Run& run, Processor processor, const Fixture& fixture, std:
     constexpr std::uint32_t kMost = 2048;
     const bool on_gpu = processor == Processor::Gpu;
     const std::string_view name = on_gpu ? "gpu_extent" : "cpu_extent";
-    const std::uint32_t extent = run.size(name, kLeast, on_gpu ? 128 : cpu_extent);
-    if (extent < kLeast || extent > kMost)
-        fail(code::kInvalidArgument, {}, fmt::format("{} must be from {} to {}", name, kLeast, kMost));
-    return picture_stage(fixture, extent);
+    return picture_stage(fixture, size_within(run, name, kLeast, on_gpu ? 128 : cpu_extent, kLeast, kMost));
 }
 
 std::optional<Estimate> compare_pictures(Run& run, Processor processor, const Stage& stage,

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "cases.h"
+#include "ludus/bench/norms.h"
 #include "shared/sizes.h"
 #include "sms/sms_authors_image.h"
 #include "sms/sms_parity.h"
@@ -62,10 +63,6 @@ Sizes sizes_for(Run& run, Processor processor) {
             .most_trials = size_within(run, "trial-cap", 4096, 4096, 1, PortableSms::kStreams / 2),
             .checked_rounds = size_within(run, prefix + "checked-rounds", 64, gpu ? 1024 : 128, 1, 1U << 20U),
             .least_guide_alpha = run.size("least-guide-alpha", 0.02F, 0.02F)};
-}
-
-double norm(const std::vector<double>& values) {
-    return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
 }
 
 /// The sums of the green channel. Single pixels have too few of these estimators' rare, heavy draws for a standard
@@ -149,14 +146,14 @@ private:
         const auto lit = static_cast<double>(std::ranges::count(stage.floor(), true, &FloorPoint::lit));
         const double dropped = run_.planted("uncounted-nulls") ? static_cast<double>(areas.nulls) : 0;
         const double counted = lit - dropped / workload.draws_per_round;
-        run_.check(kNormalised, std::abs(sum_of(areas.values) - counted) / norm(areas.standard_errors), where_);
+        run_.check(kNormalised, std::abs(sum_of(areas.values) - counted) / norm_of(areas.standard_errors), where_);
     }
 
     /// With more points until it is certain enough.
     Estimate reference_for(const Stage& stage) {
         for (std::uint32_t points = sizes_.points;;) {
             Estimate reference = render_reference(stage, alpha_, points, sizes_.shifts, run_.seed());
-            const double percent = 100 * norm(reference.standard_errors) / norm(reference.values);
+            const double percent = 100 * norm_of(reference.standard_errors) / norm_of(reference.values);
             const double excess = percent / kReference.tolerance.bound;
             if (excess > 1 && points < kMostPoints) {
                 // At best the error falls as one over the points.
@@ -212,10 +209,10 @@ private:
         const Estimate observed = quarters_of(picture, stage.extent());
         const double total = sum_of(expected.values);
         run_.check(check, worst_deviation(observed, expected, slack * total / 4), where_ + ", " + estimator.name);
-        return {
-            estimator.name, fmt::to_string(picture.samples), fmt::to_string(picture.capped),
-            fmt::format("{:.4f}", sum_of(observed.values) / total),
-            fmt::format("{:.4f}", std::hypot(norm(observed.standard_errors), norm(expected.standard_errors)) / total)};
+        return {estimator.name, fmt::to_string(picture.samples), fmt::to_string(picture.capped),
+                fmt::format("{:.4f}", sum_of(observed.values) / total),
+                fmt::format("{:.4f}",
+                            std::hypot(norm_of(observed.standard_errors), norm_of(expected.standard_errors)) / total)};
     }
 
     void hold_contest(const Stage& stage, Clock clock, std::span<const Estimator> estimators,

@@ -1,17 +1,15 @@
 #include "sms/sms_scene.h"
 
 #include <fmt/format.h>
+#include <glm/trigonometric.hpp>
 
-#include "ludus/core/file.h"
+#include "ludus/bench/read_picture.h"
 #include "ludus/core/parallel.h"
-#include "ludus/image/convert.h"
-#include "ludus/image/decode.h"
 #include "shared/random.h"
 
 namespace ludus::bench::research_suite::sms {
 namespace {
 
-constexpr double kDegree = std::numbers::pi / 180;
 constexpr DVec3 kX(1, 0, 0);
 constexpr DVec3 kY(0, 1, 0);
 constexpr DVec3 kZ(0, 0, 1);
@@ -19,7 +17,7 @@ constexpr PixelFormat kRgb{SampleType::F32, 3};
 
 DVec3 turned(const DVec3& v, const DVec3& axis, double degrees) {
     const DVec3 along = axis * dot(axis, v);
-    return along + (v - along) * std::cos(degrees * kDegree) + cross(axis, v) * std::sin(degrees * kDegree);
+    return along + (v - along) * std::cos(glm::radians(degrees)) + cross(axis, v) * std::sin(glm::radians(degrees));
 }
 
 Rectangle square(const DVec3& centre, const DVec3& u, const DVec3& v, double side) {
@@ -32,10 +30,6 @@ Asset authors_texture(std::string_view what, const Path& file, std::vector<std::
     return {fmt::format("the {} of tizian/specular-manifold-sampling at 1f0e4034", what),
             {"specular-manifold-sampling" / inside, inside, "sms/textures" / file, "textures" / file},
             std::move(sha256)};
-}
-
-Image read_texture(const Path& path, Transfer transfer) {
-    return to_float(unwrap(decode_image(InputFile(path).read_all(), path.string())).view(), transfer, 3);
 }
 
 template <class Color>
@@ -77,7 +71,7 @@ Image generate_tiles() {
 Image normal_map_for(Run& run) {
     const Asset asset = authors_texture("normal map", "normalmap_gaussian.exr",
                                         {"f1e002586496f60c29f684fb50e2c0d13b66815aa5d6bcdb6c937dab526da2c0"});
-    if (const std::optional<Path> path = run.asset(asset)) return read_texture(*path, Transfer::Linear);
+    if (const std::optional<Path> path = run.asset(asset)) return read_picture(*path);
     run.limitation("The authors' normal map was not under --assets. A generated one gives other caustics.");
     Image map = generate_normal_map(run.quick() ? 64 : 512);
     run.input("the generated normal map", map.view().pixels);
@@ -86,7 +80,7 @@ Image normal_map_for(Run& run) {
 
 Image floor_texture_for(Run& run) {
     if (const std::optional<Path> path = run.asset(authors_texture("floor texture", "[2K]Tiles71/Tiles71_col.jpg", {})))
-        return read_texture(*path, Transfer::Srgb);
+        return read_picture(*path);
     run.limitation("The authors' floor texture was not under --assets. The floor has generated tiles.");
     Image tiles = generate_tiles();
     run.input("the generated floor texture", tiles.view().pixels);
@@ -121,7 +115,7 @@ std::vector<FloorPoint> Scene::floor_points(std::uint32_t extent) const {
     std::vector<FloorPoint> points;
     for (std::uint32_t pixel = 0; pixel < extent * extent; ++pixel) {
         const DVec2 centre = DVec2(glm::uvec2(pixel % extent, pixel / extent)) + 0.5;
-        const DVec2 film = (centre * (2.0 / extent) - 1.0) * std::tan(12.5 * kDegree);
+        const DVec2 film = (centre * (2.0 / extent) - 1.0) * std::tan(glm::radians(12.5));
         const DVec3 direction = forward + kX * film.x + down * film.y;
         const DVec3 position = (kEye - direction * (kEye.y / direction.y)) * DVec3(1, 0, 1);
         const bool seen = !reflector.hit(kEye, direction);
