@@ -12,7 +12,7 @@ namespace ludus::bench::research_suite {
 namespace pair {
 namespace {
 
-constexpr std::string_view kTimed = "unless only the probes run";
+constexpr std::string_view kTimed = "with the timed stages";
 
 constexpr Check kMembership{"draws that the oracle judges otherwise, as null or as shared", at_most(0)};
 constexpr Check kPositions{"vertices against bisection", at_most(2e-5), "units"};
