@@ -13,7 +13,7 @@ namespace ludus::runtime {
 class EntitySet final : public entt::basic_sparse_set<Entity> {
 public:
     /// As erase(), which first reads the member back from its row. That is a miss of the cache which all the rest must
-    /// wait for, and a third of a despawn's time. Here the row is only written.
+    /// wait for, and a quarter of a despawn's time. Here the row is only written.
     void drop(Entity member) {
         dropped_.front() = member;
         swap_and_pop(basic_iterator(dropped_, 1));
