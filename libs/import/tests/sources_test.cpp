@@ -130,6 +130,18 @@ TEST_CASE("an archive's member is read from any offset, and checked") {
     CHECK(test::import_path(scratch.write("b.zip", damaged)).says("cannot be unpacked"));
 }
 
+TEST_CASE("a licence that is added to a folder is found by the next import") {
+    const Scratch scratch;
+    const auto entry = scratch.write("a.obj", kTriangle);
+    const auto long_ago = std::filesystem::last_write_time(entry) - std::chrono::hours(1);
+    std::filesystem::last_write_time(scratch.path(), long_ago);
+    CHECK(unwrap(Resolver::open(entry, scratch.path())).licence() == nullptr);
+    scratch.write("COPYING", "");
+    CHECK(unwrap(Resolver::open(entry, scratch.path())).licence() != nullptr);
+    std::filesystem::last_write_time(scratch.path(), long_ago + std::chrono::minutes(1));
+    CHECK(unwrap(Resolver::open(entry, scratch.path())).licence() != nullptr);
+}
+
 TEST_CASE("inputs have their digests, and a change is noticed") {
     const Scratch scratch;
     const std::string content = kTriangle + std::string(2 * kDigestBlockBytes + 5, '\n');

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ludus/core/parallel.h"
+#include "sources/paths.h"
 #include "sources/range.h"
 
 namespace ludus {
@@ -43,6 +44,18 @@ Digest TreeFile::digest() const {
     });
     fetch(0, {});
     return digests.empty() ? hash_block({}) : join_blocks(digests);
+}
+
+std::vector<TreeEntry> FileTree::licences(const std::string& folder) const {
+    const auto is_licence = [](std::string_view name) {
+        const std::string stem = folded(name.substr(0, name.find_first_of(".-_ ")));
+        return (stem == "license" || stem == "licence" || stem == "copying" || stem == "copyright") &&
+               (!name.contains('.') || has_extension(name, {".txt", ".md", ".rst"}));
+    };
+    std::vector<TreeEntry> entries = list(folder);
+    std::erase_if(entries, [&](const TreeEntry& entry) { return !is_licence(entry.name); });
+    std::ranges::sort(entries);
+    return entries;
 }
 
 }  // namespace ludus

@@ -60,6 +60,8 @@ public:
     [[nodiscard]] virtual std::shared_ptr<const TreeFile> open(const std::string& path, std::string name) const = 0;
     /// In no order. Empty if there is no such folder.
     [[nodiscard]] virtual std::vector<TreeEntry> list(const std::string& folder) const = 0;
+    /// The entries that are named like a licence, in order.
+    [[nodiscard]] virtual std::vector<TreeEntry> licences(const std::string& folder) const;
 };
 
 /// The files of canonical folders, laid over one another with the first on top.

@@ -2,6 +2,8 @@
 // against the root, and its target opened in the same way, so nothing swapped in meanwhile can lead outside.
 
 #include <cerrno>
+#include <ctime>
+#include <map>
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -125,7 +127,28 @@ public:
         return entries;
     }
 
+    // A batch asks once for each scene of a folder, so each thread keeps its last answer while the folder stays as it
+    // is. A folder that has only just changed could change again within one tick of its clock, and is listed anew.
+    [[nodiscard]] std::vector<TreeEntry> licences(const std::string& folder) const override {
+        constexpr std::time_t kCoarsestTickSeconds = 2;
+        std::vector<FolderStamp> stamps;
+        for (const auto& root : roots_) {
+            struct stat status{};
+            Place place{root, folder};
+            if (const auto descriptor = open_through_links(place, folder)) fstat(descriptor->get(), &status);
+            if (status.st_mtime >= std::time(nullptr) - kCoarsestTickSeconds) return FileTree::licences(folder);
+            stamps.emplace_back(status.st_dev, status.st_ino, status.st_mtime, status.st_ctime, status.st_ctim.tv_nsec);
+        }
+        thread_local std::map<std::size_t, std::pair<std::vector<FolderStamp>, std::vector<TreeEntry>>> by_depth;
+        auto& [known, entries] = by_depth[components(folder).size()];
+        if (known != stamps) entries = FileTree::licences(folder);
+        known = std::move(stamps);
+        return entries;
+    }
+
 private:
+    using FolderStamp = std::tuple<dev_t, ino_t, std::time_t, std::time_t, long>;
+
     // Moves `place` to where its links lead.
     std::expected<Descriptor, int> open_through_links(Place& place, const std::string& name) const {
         auto descriptor = open_place(place);

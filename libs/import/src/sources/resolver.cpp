@@ -26,12 +26,6 @@ bool may_be_guessed(std::string_view path) {
     return has_extension(path, {".mtl", ".png", ".jpg", ".jpeg", ".tga", ".webp", ".exr", ".hdr", ".pfm", ".bmp"});
 }
 
-bool is_licence(std::string_view name) {
-    const std::string stem = folded(name.substr(0, name.find_first_of(".-_ ")));
-    return (stem == "license" || stem == "licence" || stem == "copying" || stem == "copyright") &&
-           (!name.contains('.') || has_extension(name, {".txt", ".md", ".rst"}));
-}
-
 // How many names two paths share at their ends.
 std::size_t shared_suffix(std::string_view first, std::string_view second) {
     const std::vector<std::string_view> left = components(first);
@@ -218,10 +212,7 @@ SourcePtr Resolver::licence() {
     const std::scoped_lock lock(state_->mutex);
     for (std::string_view path = state_->start.path; !path.empty(); path = parent_of(path)) {
         const std::string folder(parent_of(path));
-        std::vector<TreeEntry> entries = state_->start.tree->list(folder);
-        std::erase_if(entries, [](const TreeEntry& entry) { return !is_licence(entry.name); });
-        std::ranges::sort(entries);
-        for (const TreeEntry& entry : entries) {
+        for (const TreeEntry& entry : state_->start.tree->licences(folder)) {
             const auto file = guarded([&] { return state_->open_exactly(child_of(folder, entry.name)); });
             if (file && *file) return *file;
         }
