@@ -16,6 +16,7 @@ namespace ludus::bench::speed_suite {
 [[nodiscard]] std::vector<Case> edit_world();
 [[nodiscard]] std::vector<Case> first_pixel();
 [[nodiscard]] std::vector<Case> equal_error();
+[[nodiscard]] std::vector<Case> raster_view();
 
 [[nodiscard]] std::vector<Case> cases();
 
