@@ -48,7 +48,10 @@ struct Sizes {
     float least_guide_alpha;  ///< The surrogate's half slopes are off by about half of it.
 };
 
-Sizes sizes_for(Run& run, Processor processor) {
+Sizes sizes_for(Run& run, const Scene& scene, Processor processor) {
+    constexpr std::uint32_t kResolution = 64;
+    // Only the small generated map allows less. Under the authors', a coarser grid leaves highlights to rare draws.
+    const std::uint32_t quick_resolution = std::min(kResolution, scene.normal_map.shape.width / 2);
     const bool gpu = processor == Processor::Gpu;
     const std::string prefix = gpu ? "gpu-" : "cpu-";
     const auto points = [&](const std::string& name, std::uint32_t quick, std::uint32_t full) {
@@ -59,7 +62,7 @@ Sizes sizes_for(Run& run, Processor processor) {
             .shifts = size_within(run, prefix + "reference-shifts", 8, gpu ? 16 : 8, 8, 256),
             .picture_extent = size_within(run, prefix + "picture-extent", 32, gpu ? 512 : 96, 4, kMostExtent),
             .picture_points = points("picture-points", 1U << 10U, gpu ? 1U << 18U : 1U << 13U),
-            .resolution = size_within(run, "resolution", 32, 64, 1, kMostResolution),
+            .resolution = size_within(run, "resolution", quick_resolution, kResolution, 1, kMostResolution),
             .most_trials = size_within(run, "trial-cap", 4096, 4096, 1, PortableSms::kStreams / 2),
             .checked_rounds = size_within(run, prefix + "checked-rounds", 64, gpu ? 1024 : 128, 1, 1U << 20U),
             .least_guide_alpha = run.size("least-guide-alpha", 0.02F, 0.02F)};
@@ -256,11 +259,11 @@ void run_experiments(Run& run) {
         for (Vec2& slope : slopes) slope.y = -slope.y;
     }
     const std::vector<Processor> processors = run.processors();
-    const Sizes largest = sizes_for(run, processors.back());
+    const Sizes largest = sizes_for(run, scene, processors.back());
     show_figure(run, scene, {processors.back(), scene, slopes, largest.picture_extent}, largest.picture_points,
                 authors_image);
     for (const Processor processor : processors) {
-        const Sizes sizes = sizes_for(run, processor);
+        const Sizes sizes = sizes_for(run, scene, processor);
         const Stage probed(processor, scene, slopes, kProbeExtent);
         const Stage compared(processor, scene, slopes, sizes.extent);
         for (const float alpha : kRoughnesses) {
