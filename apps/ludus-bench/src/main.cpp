@@ -23,22 +23,25 @@ Exit status: 0 done, 1 bad input, a regression, or a case that failed or is inco
 void add_assets(CLI::App& command, bench::Options& options) {
     command.add_option("--assets", options.asset_folders, "A folder of your copies of outside scenes and data")
         ->allow_extra_args(false)
-        ->check(CLI::ExistingDirectory);
+        ->check(CLI::ExistingDirectory)
+        ->option_text("DIR");
 }
 
 void add_run_options(CLI::App& command, Arguments& arguments) {
     bench::Options& options = arguments.options;
-    command.add_option("--out", arguments.folder, "A new folder for the evidence")->required();
+    command.add_option("--out", arguments.folder, "A new folder for the evidence")->required()->type_name("DIR");
     command.add_flag("--quick", options.quick, "Small sizes, which check everything and measure little");
     command.add_flag("-v,--verbose", arguments.verbose, "Prints each case's figures too");
     command.add_option("--scene", options.scene, "Your own scene, for the cases that take one")
-        ->check(CLI::ExistingPath);
-    command.add_option("--seed", options.seed, "In place of each case's own");
+        ->check(CLI::ExistingPath)
+        ->option_text("FILE");
+    command.add_option("--seed", options.seed, "In place of each case's own")->type_name("N");
     const auto choose_device = [&options](const std::string& name) {
         if (name != "all") options.processor = name == "cpu" ? bench::Processor::Cpu : bench::Processor::Gpu;
     };
     command.add_option_function<std::string>("--device", choose_device, "Where cases run (default: all)")
-        ->check(CLI::IsMember({"all", "cpu", "cuda"}));
+        ->check(CLI::IsMember({"all", "cpu", "cuda"}))
+        ->option_text("all|cpu|cuda");
     const auto set = [&options](const std::vector<std::string>& settings) {
         for (const std::string& setting : settings) {
             const std::size_t sign = setting.find('=');
@@ -78,9 +81,11 @@ int run_bench(int argc, char** argv) {
     command = add("compare", compare, "Finds regressions between two runs, with their noise taken into account");
     command->add_option("OLD", arguments.folder, "The baseline's folder")->required();
     command->add_option("NEW", arguments.new_folder, "The new run's folder")->required();
-    command->add_option("--tolerance", arguments.tolerance_percent, "Percent by which a median may worsen beyond noise")
+    command
+        ->add_option("--tolerance", arguments.tolerance_percent,
+                     "By which a median may worsen beyond noise (default: 10)")
         ->check(CLI::NonNegativeNumber)
-        ->capture_default_str();
+        ->option_text("PERCENT");
 
     command = add("view", view, "Opens a case's scene in the editor");
     command->add_option("CASE", arguments.words, "One case")->required()->expected(1);

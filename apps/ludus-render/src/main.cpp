@@ -32,7 +32,7 @@ void add_choice(CLI::App& command, const char* name, Value& value, const std::ma
         .add_option_function<std::string>(
             name, [&value, choices](const std::string& text) { value = choices.at(text); }, help)
         ->check(CLI::IsMember(names))
-        ->type_name("");
+        ->option_text(CLI::detail::join(names, "|"));
 }
 
 void add_output(CLI::App& command, OutputOptions& output) {

@@ -97,17 +97,18 @@ Camera adjust(Camera camera, const CameraOptions& options) {
 
 RenderStatus run_with_bar(Renderer& renderer) {
     const Progress::Observer bar = terminal_progress();
-    return unwrap(renderer.run([&](const RenderStatus& status) { return bar("Rendering", status.fraction); }));
+    return unwrap(renderer.run([&](const RenderStatus& status) { return bar("rendering", status.fraction); }));
 }
 
 std::string describe(const Picture& picture, const RenderStatus& status, const std::string& device) {
     const ImageShape& shape = picture.color().shape;
     const double paths = static_cast<double>(shape.pixel_count()) * status.samples;
     const double rate = status.samples > 0 ? 1e-6 / status.seconds : 0;
-    std::string line =
-        fmt::format("{} {}x{} with {} samples a pixel on {} in {:.3f} s ({:.3f} M samples/s, {:.1f} M rays/s)",
-                    interrupted() ? "Interrupted after rendering" : "Rendered", shape.width, shape.height,
-                    status.samples, device, status.seconds, paths * rate, static_cast<double>(status.rays) * rate);
+    std::string line = fmt::format(
+        "{} {}x{} with {} sample{} a pixel on {} in {:.3f} s ({:.3f} M samples/s, {:.1f} M rays/s)",
+        interrupted() ? "Interrupted after rendering" : "Rendered", shape.width, shape.height, status.samples,
+        status.samples == 1 ? "" : "s", device, status.seconds, paths * rate, static_cast<double>(status.rays) * rate);
+    if (picture.sample_count() != status.samples) line += fmt::format("; {} samples in all", picture.sample_count());
     if (picture.layers.contains(Layer::Variance))
         line += fmt::format("; estimated error {:.4f}", picture.estimated_error());
     return line + ".";

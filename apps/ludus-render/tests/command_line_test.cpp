@@ -120,10 +120,12 @@ TEST_CASE("Ctrl-C writes the samples so far, and a killed render resumes from it
     REQUIRE(signalled("--seconds 1000 -o resumed.exr", "KILL").status == 128 + SIGKILL);
     CHECK_FALSE(exists(folder / "resumed.exr"));
     const std::string held = test::run_shell(folder, kProgram + "merge so-far.exr -o held.exr").messages;
-    const std::string samples = "--spp " + std::to_string(std::stoi(held.substr(held.find("into ") + 5)) + 8);
+    const std::string total = std::to_string(std::stoi(held.substr(held.find("into ") + 5)) + 8);
+    const std::string samples = "--spp " + total;
     const test::ShellRun resumed = test::run_shell(folder, kRoom + samples + " -o resumed.exr --checkpoint so-far.exr");
     CHECK(resumed.messages.contains("Resuming from so-far.exr"));
     CHECK(resumed.messages.contains("with 8 samples a pixel"));
+    CHECK(resumed.messages.contains("; " + total + " samples in all"));
     REQUIRE(status(folder, kRoom + samples + " -o whole.exr") == 0);
     CHECK(are_alike(folder, "resumed.exr whole.exr"));
 }

@@ -64,7 +64,8 @@ Diagnostics findings(const project::Session& session) {
     Diagnostics log = session.problems();
     if (renders_black(session.document().scene().tables())) {
         log.warn(code::kLightDisabled, {},
-                 "nothing lights the World, so it renders black; `ludus-world add WORLD sun` adds a sun");
+                 "nothing lights the World, so it renders black unless a neutral sky stands in; "
+                 "`ludus-world add WORLD sun` adds a sun");
     }
     return log;
 }

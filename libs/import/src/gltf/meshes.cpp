@@ -155,7 +155,7 @@ void Meshes::read_geometry() {
     std::vector<Diagnostics> logs(primitives_.size());
     std::vector<std::unique_ptr<Diagnostic>> faults(primitives_.size());
     if (job.scene.animation) job.scene.animation->deformations.resize(primitives_.size());
-    job.progress.begin("Reading geometry", primitives_.size());
+    job.progress.begin("reading geometry", primitives_.size());
     parallel_for(primitives_.size(), [&](std::size_t i) {
         Result<ReadPrimitive> read = guarded([&] { return read_primitive(std::move(primitives_[i]), logs[i]); });
         if (read) {

@@ -135,7 +135,7 @@ private:
         std::vector<DBounds> boxes;
         for (const auto& [obstacle, box] : obstacles) boxes.push_back(box);
         std::vector<TileData> built(tiles.size());
-        progress.begin("Finding where to walk", tiles.size());
+        progress.begin("finding where to walk", tiles.size());
         parallel_for(tiles.size(), [&](std::size_t i) {
             built[i] = build_tile(tiling_, tiles[i], boxes, mesh_.getParams()->maxPolys);
             progress.advance(1);
