@@ -134,8 +134,8 @@ private:
             fail(code::kInvalidArgument, {name}, "lacks layers that this render needs");
         }
         done_ = {held[0].end, held[0].end};
-        notes_.push_back(
-            fmt::format("Resuming from {}, which holds {} samples a pixel.", name, resumed_->sample_count()));
+        notes_.push_back(fmt::format("Resuming from {}, which holds {} sample{} a pixel.", name,
+                                     resumed_->sample_count(), resumed_->sample_count() == 1 ? "" : "s"));
     }
 
     /// With a fixed number of samples the passes are fixed too, and so is every bit of the picture.

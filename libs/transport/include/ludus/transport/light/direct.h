@@ -26,8 +26,9 @@ LUDUS_HD inline float light_credit(Estimator estimator, float light_pdf, float b
 }
 
 /// Resampled importance sampling (Talbot et al., 2005) of the tree's choice, with each candidate's unshadowed
-/// irradiance as the target, as in Shah et al., "Combining Resampled Importance and Projected Solid Angle Samplings for
-/// Many Area Light Rendering", 2023. `gain` corrects the weight of a sample of the chosen emitter.
+/// irradiance and the receiver's gloss as the target, after Shah et al., "Combining Resampled Importance and Projected
+/// Solid Angle Samplings for Many Area Light Rendering", 2023. `gain` corrects the weight of a sample of the chosen
+/// emitter.
 LUDUS_HD inline EmitterChoice resample_emitter(const SceneView& scene, const Receiver& receiver, float u, float u_keep,
                                                float& gain) {
     constexpr int kCandidates = 4;
@@ -43,7 +44,10 @@ LUDUS_HD inline EmitterChoice resample_emitter(const SceneView& scene, const Rec
                                 ? TriangleSampler(emitter, receiver, true).form_factor()
                                 : (emitter.kind == EmitterKind::Punctual ? 1 : emitter.area) /
                                       length_squared(emitter.position - receiver.position);
-        const float weight = mean_of(emitter.radiance) * reach / candidate.probability;
+        const Polar way = to_polar(emitter.position + (emitter.edge1 + emitter.edge2) / 3.0F - receiver.position);
+        const float gloss =
+            receiver.response(1, 1 - dot(receiver.mirror, way.direction), emitter.area / square(way.length));
+        const float weight = mean_of(emitter.radiance) * reach * gloss / candidate.probability;
         if (!is_positive_finite(weight)) continue;
         total += weight;
         if (choose(weight / total, u_keep)) {
