@@ -123,9 +123,8 @@ TEST_CASE("impossible settings are refused before anything is rendered") {
 }
 
 TEST_CASE("a scene too large or too small for single precision is refused") {
-    for (const std::string radius : {"1e19", "1e-15"}) {
-        const Bundle bundle =
-            test::cook_text("WorldBegin Scale " + radius + " " + radius + " " + radius + R"( Shape "sphere")");
+    for (const std::string scale : {"1e19 1e19 1e19", "1e-15 1e-15 1e-15"}) {
+        const Bundle bundle = test::cook_text("WorldBegin Scale " + scale + R"( Shape "sphere")");
         CHECK(Renderer::create(bundle, test::small(2, 2, 1)).error().code == code::kLimitExceeded);
     }
 }
