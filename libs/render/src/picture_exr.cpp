@@ -32,11 +32,11 @@ std::optional<Image> gather(const LayeredImage& file, const std::vector<std::str
     const ImageShape& shape = planes.front().shape;
     Image image({shape.width, shape.height, {SampleType::F32, static_cast<std::uint16_t>(planes.size())}});
     const std::span<float> values = image.samples<float>();
-    parallel_for(shape.height, [&](std::size_t y) {
+    constexpr std::size_t kPixelsPerTask = 32768;
+    parallel_ranges(shape.pixel_count(), kPixelsPerTask, [&](std::size_t begin, std::size_t end) {
         for (std::size_t channel = 0; channel < planes.size(); ++channel) {
             const std::span<const float> plane = planes[channel].samples<float>();
-            for (std::size_t i = y * shape.width; i < (y + 1) * shape.width; ++i)
-                values[i * planes.size() + channel] = plane[i];
+            for (std::size_t i = begin; i < end; ++i) values[i * planes.size() + channel] = plane[i];
         }
     });
     return image;
