@@ -74,6 +74,14 @@ TEST_CASE("lights of different kinds add up, wherever the sun is and however the
     }
 }
 
+TEST_CASE("a hidden sun in a coat's highlight does not starve a lamp of its samples") {
+    const std::string room = R"(LightSource "point" "point3 from" [3 0 4] "rgb I" [50 50 50]
+        Material "coateddiffuse" "float roughness" 0.003 "bool remaproughness" false )" +
+                             std::string(kWall) + " Translate 0 0 8 " + kWall;
+    const std::string sun = R"(LightSource "distant" "point3 from" [0 0 1] "point3 to" [0 0 0] "rgb L" [2 2 2] )";
+    CHECK(is_near(brightness(narrow_view(sun + room), 1, 256), brightness(narrow_view(room), 1, 256), 0.01));
+}
+
 TEST_CASE("a shade that all but touches a glowing sphere still casts its shadow") {
     const std::string lamp =
         R"(AttributeBegin AreaLightSource "diffuse" "rgb L" [7 7 7] Translate 3 0 4 Shape "sphere" AttributeEnd )";

@@ -48,24 +48,25 @@ std::uint32_t own_traits(const Material& material) {
     return traits;
 }
 
-/// A textured roughness or metalness counts as its factor, which is the most that it can be.
+/// A textured roughness counts as its factor, which is the most that it can be.
 Gloss gloss_of(const Material& material, std::uint32_t traits) {
-    constexpr float kMetal = 0.9F;
-    constexpr float kCoat = 0.15F;
-    const auto lobe = [&](float share, const ScalarInput& u, const ScalarInput& v) {
+    // The light in a highlight may be hidden. Where there is a diffuse lobe too, the other lights then still need their
+    // samples, so that highlight is taken as wide, which favours a light about fivefold at most.
+    constexpr Gloss kMetal{0.9F, 0};
+    constexpr Gloss kCoat{0.15F, 0.02F};
+    const auto lobe = [&](const Gloss& least, const ScalarInput& u, const ScalarInput& v) {
         // A mirror takes no light samples, and a wide lobe chooses no better than the cosine does.
         constexpr float kWidest = 0.5F;
         const float alpha = u.factor * v.factor;
         const bool helps = is_between(alpha, Microfacets::kSmooth, kWidest) && (traits & trait::kTransmits) == 0;
-        return helps ? Gloss{share, 2 * square(alpha)} : Gloss{};
+        return helps ? Gloss{least.share, std::max(least.width, 2 * square(alpha))} : Gloss{};
     };
     switch (material.model) {
-        case MaterialModel::Conductor:
-        case MaterialModel::CoatedConductor: return lobe(kMetal, material.roughness, material.roughness_v);
+        case MaterialModel::Conductor: return lobe(kMetal, material.roughness, material.roughness_v);
+        case MaterialModel::CoatedConductor: return lobe(kCoat, material.roughness, material.roughness_v);
         case MaterialModel::CoatedDiffuse: return lobe(kCoat, material.coat.roughness, material.coat.roughness_v);
         case MaterialModel::MetallicRoughness:
-            return lobe(blend(kCoat, kMetal, saturate(material.metallic.factor)), material.roughness,
-                        material.roughness);
+            return lobe(material.metallic == ScalarInput{1} ? kMetal : kCoat, material.roughness, material.roughness);
         default: return {};
     }
 }
