@@ -35,6 +35,7 @@ if(NOT LUDUS_BENCH_SUITES)
     file(GLOB lists RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */CMakeLists.txt)
     string(REPLACE "/CMakeLists.txt" "" LUDUS_BENCH_SUITES "${lists}")
     # Under the sanitizers these take too long to run with every test, so they are built only when named.
+    # For platform and ui the cost is Mesa's; the editor's own test runs the window under them.
     if(sanitized)
         list(REMOVE_ITEM LUDUS_BENCH_SUITES fluids platform rendering research speed ui)
     endif()

@@ -97,28 +97,45 @@ void add_surface_emitters(const SceneTables& tables, const SceneView& scene, Ind
     }
 }
 
+struct PlacedPart {
+    Index instance;
+    Index part;
+    DBounds box;
+};
+
+std::vector<PlacedPart> placed_parts(const SceneTables& tables) {
+    std::vector<PlacedPart> placed;
+    for (Index instance = 0; instance < tables.placements.size(); ++instance) {
+        const Placement& placement = tables.placements[instance];
+        const Object& object = tables.objects[placement.object];
+        for (Index part = object.first_part; part < object.first_part + object.part_count; ++part) {
+            const DBounds box = transform_bounds(placement.to_world, tables.meshes[tables.parts[part].mesh].bounds);
+            if (!box.empty()) placed.push_back({instance, part, box});
+        }
+    }
+    return placed;
+}
+
 /// Ends the shadow rays of each sphere as far from it as nothing else is, so that they need not descend the tree of its
 /// own triangles, which cannot shadow it.
 void widen_clearances(const SceneTables& tables, const DVec3& origin, std::span<Emitter> emitters) {
     constexpr std::size_t kMostPairs = std::size_t{1} << 20U;
     constexpr float kBoxCorner = std::numbers::sqrt3_v<float>;
     const auto is_sphere = [](const Emitter& emitter) { return emitter.kind == EmitterKind::Sphere; };
+    const auto spheres = static_cast<std::size_t>(std::ranges::count_if(emitters, is_sphere));
+    if (spheres == 0) return;
     std::size_t pieces = 0;
     for (const Placement& placement : tables.placements) pieces += tables.objects[placement.object].part_count;
-    if (pieces * static_cast<std::size_t>(std::ranges::count_if(emitters, is_sphere)) > kMostPairs) return;
+    if (pieces * spheres > kMostPairs) return;
 
+    const std::vector<PlacedPart> placed = placed_parts(tables);
     for (Emitter& sphere : emitters) {
         if (!is_sphere(sphere)) continue;
         const DVec3 centre = origin + DVec3(sphere.position);
         double empty = kBoxCorner * sphere.radius;
-        for (Index instance = 0; instance < tables.placements.size(); ++instance) {
-            const Placement& placement = tables.placements[instance];
-            const Object& object = tables.objects[placement.object];
-            for (Index part = object.first_part; part < object.first_part + object.part_count; ++part) {
-                const DBounds box = transform_bounds(placement.to_world, tables.meshes[tables.parts[part].mesh].bounds);
-                if (box.empty() || (instance == sphere.where.instance && part == sphere.where.part)) continue;
-                empty = std::min(empty, distance(centre, clamp(centre, box.lower, box.upper)));
-            }
+        for (const auto& [instance, part, box] : placed) {
+            if (instance == sphere.where.instance && part == sphere.where.part) continue;
+            empty = std::min(empty, distance(centre, clamp(centre, box.lower, box.upper)));
         }
         // What is left of the gap covers rounding.
         constexpr float kUsed = 0.9F;

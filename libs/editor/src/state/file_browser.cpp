@@ -1,20 +1,16 @@
 #include "ludus/editor/file_browser.h"
 
 #include <algorithm>
-#include <cctype>
 #include <cstdlib>
 
 #include <fmt/format.h>
+
+#include "lower_case.h"
 
 namespace ludus::editor {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string lower_case(std::string text) {
-    for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return text;
-}
 
 fs::path typed_path(std::string_view text) {
     constexpr std::string_view kPadding = " \t\"'";

@@ -1,10 +1,8 @@
 // Saving Worlds, bundles and frames: one at a time, on a worker that no other task displaces.
 
-#include <algorithm>
-#include <cctype>
-
 #include <fmt/format.h>
 
+#include "lower_case.h"
 #include "ludus/editor/editor.h"
 #include "ludus/image/display.h"
 #include "ludus/image/encode.h"
@@ -17,8 +15,7 @@ namespace fs = std::filesystem;
 using Writer = std::function<void(Progress&)>;
 
 Bytes encode_frame(const TracedFrame& frame, float exposure, const fs::path& path) {
-    std::string extension = path.extension();
-    std::ranges::transform(extension, extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    const std::string extension = lower_case(path.extension());
     if (extension == ".png") return unwrap(encode_png(to_display(frame.shown->color(), exposure).view()));
     return unwrap(extension == ".pfm" ? encode_pfm(frame.raw->color().view()) : to_exr(*frame.raw));
 }

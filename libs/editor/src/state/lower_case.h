@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cctype>
+#include <string>
+
+namespace ludus::editor {
+
+inline std::string lower_case(std::string text) {
+    for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    return text;
+}
+
+}  // namespace ludus::editor
